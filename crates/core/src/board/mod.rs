@@ -1,0 +1,166 @@
+//! A board is a graph with a picture.
+
+mod builder;
+mod geometry;
+mod lattice;
+mod region;
+
+use hashbrown::HashMap;
+
+pub use builder::BoardBuilder;
+pub use geometry::Point;
+pub use lattice::{Lattice, Site};
+pub use region::{Region, RegionSet};
+
+use crate::words::Unknown;
+use crate::{MoveError, SetupError};
+
+/// One cell of a [`Board`]. Cells compare in board order.
+///
+/// A cell means nothing on another board, whose methods may panic on it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Cell(u16);
+
+impl Cell {
+    /// The cell at this place in board order.
+    #[inline]
+    pub const fn new(index: usize) -> Cell {
+        Cell(index as u16)
+    }
+
+    /// The cell's place in board order, from 0.
+    #[inline]
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// Named cells with polygons and neighbours, and the regions that they touch.
+///
+/// Start one with [`Board::lattice`], [`Board::polygons`] or [`Board::points`].
+#[derive(Clone, Debug, Default)]
+pub struct Board {
+    names: Vec<String>,
+    by_name: HashMap<String, Cell>,
+    polygons: Vec<Vec<Point>>,
+    centres: Vec<Point>,
+    schematic: Option<Vec<Point>>,
+    neighbours: Vec<Vec<Cell>>,
+    regions: Vec<Region>,
+    regions_at: Vec<RegionSet>,
+    lattice: Option<Lattice>,
+    sites: Vec<Site>,
+    by_site: HashMap<Site, Cell>,
+}
+
+impl Board {
+    /// The most cells that a board can have.
+    pub const MAX_CELLS: usize = 4096;
+
+    /// The number of cells.
+    #[inline]
+    pub fn cell_count(&self) -> usize {
+        self.names.len()
+    }
+
+    /// Every cell, in board order.
+    #[inline]
+    pub fn cells(&self) -> impl DoubleEndedIterator<Item = Cell> + ExactSizeIterator + use<> {
+        (0..self.cell_count()).map(Cell::new)
+    }
+
+    /// A cell's name, in lower case.
+    pub fn name(&self, cell: Cell) -> &str {
+        &self.names[cell.index()]
+    }
+
+    /// The cell with this name, in any letter case.
+    pub fn cell(&self, name: &str) -> Result<Cell, MoveError> {
+        let exact = self.by_name.get(name);
+        match exact.or_else(|| self.by_name.get(&name.to_ascii_lowercase())) {
+            Some(&cell) => Ok(cell),
+            None if name.is_empty() => Err(MoveError::MissingCell),
+            None => Err(self.no_such_cell(name)),
+        }
+    }
+
+    fn no_such_cell(&self, name: &str) -> MoveError {
+        let start = name.to_ascii_lowercase();
+        let lacks_only_letters = |full: &&String| {
+            let rest = full.strip_prefix(&start);
+            rest.is_some_and(|rest| rest.bytes().all(|byte| byte.is_ascii_alphabetic()))
+        };
+        let near = self.names.iter().filter(lacks_only_letters).take(4).cloned().collect();
+        MoveError::NoSuchCell { name: name.to_owned(), near }
+    }
+
+    /// The cells that touch a cell, clockwise around it.
+    #[inline]
+    pub fn neighbours(&self, cell: Cell) -> &[Cell] {
+        &self.neighbours[cell.index()]
+    }
+
+    /// A cell's corners, clockwise.
+    pub fn polygon(&self, cell: Cell) -> &[Point] {
+        &self.polygons[cell.index()]
+    }
+
+    /// The centre of a cell's polygon.
+    pub fn centre(&self, cell: Cell) -> Point {
+        self.centres[cell.index()]
+    }
+
+    /// Where a diagram in text should put a cell, if the board has a better idea than its centre.
+    pub fn schematic(&self, cell: Cell) -> Option<Point> {
+        Some(self.schematic.as_ref()?[cell.index()])
+    }
+
+    /// The stretch of boundary that two cells' polygons share, clockwise around the first.
+    pub fn shared_edge(&self, one: Cell, other: Cell) -> Option<(Point, Point)> {
+        geometry::shared_edge(self.polygon(one), self.polygon(other))
+    }
+
+    /// The regions, in the order in which they were added.
+    pub fn regions(&self) -> &[Region] {
+        &self.regions
+    }
+
+    /// The regions that a cell touches.
+    #[inline]
+    pub fn regions_at(&self, cell: Cell) -> RegionSet {
+        self.regions_at[cell.index()]
+    }
+
+    /// The regions with these names.
+    pub fn regions_named(
+        &self,
+        names: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Result<RegionSet, SetupError> {
+        let all = || self.regions.iter().map(Region::name);
+        let find = |name: &str| {
+            let unknown = || SetupError::UnknownRegion(Unknown::new("region", name, all()));
+            all().position(|known| known == name).ok_or_else(unknown)
+        };
+        names.into_iter().map(|name| find(name.as_ref())).collect()
+    }
+
+    /// The names of these regions, in the board's order.
+    pub fn region_names(&self, regions: RegionSet) -> impl Iterator<Item = &str> {
+        regions.iter().map(|region| self.regions[region].name())
+    }
+
+    /// The lattice that the board was cut from, if any.
+    pub fn grid(&self) -> Option<Lattice> {
+        self.lattice
+    }
+
+    /// A cell's column and row, on a board cut from a lattice.
+    pub fn site(&self, cell: Cell) -> Option<Site> {
+        self.sites.get(cell.index()).copied()
+    }
+
+    /// The cell at a column and row, on a board cut from a lattice.
+    pub fn cell_at(&self, site: Site) -> Option<Cell> {
+        self.by_site.get(&site).copied()
+    }
+}

@@ -1,0 +1,282 @@
+//! A game in progress: history, seats and the pie rule.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Board, Cell, Colour, IllegalMove, Move, MoveError, Outcome, Position, RegionSet, Rules, Seat,
+    Stone,
+};
+
+/// Who has won a finished game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Winner {
+    /// The first seat.
+    First,
+    /// The second seat.
+    Second,
+    /// Nobody.
+    Draw,
+}
+
+impl Winner {
+    /// The winning seat, unless the game is drawn.
+    pub fn seat(self) -> Option<Seat> {
+        match self {
+            Winner::First => Some(Seat::First),
+            Winner::Second => Some(Seat::Second),
+            Winner::Draw => None,
+        }
+    }
+}
+
+impl From<Seat> for Winner {
+    fn from(seat: Seat) -> Winner {
+        [Winner::First, Winner::Second][seat.index()]
+    }
+}
+
+/// A way to lose that the board does not show.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Concession {
+    /// The loser gave up.
+    Resignation,
+    /// The loser ran out of time.
+    Time,
+    /// The loser broke off or broke the rules.
+    Forfeit,
+}
+
+impl Concession {
+    pub(crate) const ALL: [Concession; 3] =
+        [Concession::Resignation, Concession::Time, Concession::Forfeit];
+
+    /// The word for it in records.
+    pub fn name(self) -> &'static str {
+        match self {
+            Concession::Resignation => "resignation",
+            Concession::Time => "time",
+            Concession::Forfeit => "forfeit",
+        }
+    }
+}
+
+/// How a game ended, in full.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Verdict {
+    /// Who won.
+    pub winner: Winner,
+    /// The names of the shapes that the last move completed, sorted, or of the [`Concession`].
+    pub by: Vec<String>,
+    /// The stones of those shapes' groups, in board order.
+    pub chain: Vec<Cell>,
+    /// The regions that the chain touches.
+    pub regions: RegionSet,
+}
+
+/// A game between two seats, with its moves so far.
+#[derive(Clone, Debug)]
+pub struct Game {
+    setup: Option<Position>,
+    position: Position,
+    moves: Vec<Move>,
+    conceded: Option<(Seat, Concession)>,
+}
+
+impl Game {
+    /// A game before its first move.
+    pub fn new(rules: &Rules) -> Game {
+        Game { setup: None, position: Position::new(rules), moves: Vec::new(), conceded: None }
+    }
+
+    /// A game that starts from a set-up position. The first seat is blue, and nobody may swap.
+    pub fn from_position(position: Position) -> Game {
+        Game { setup: Some(position.clone()), position, moves: Vec::new(), conceded: None }
+    }
+
+    /// The rules.
+    pub fn rules(&self) -> &Rules {
+        self.position.rules()
+    }
+
+    /// The board.
+    pub fn board(&self) -> &Board {
+        self.position.board()
+    }
+
+    /// The position now.
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    /// The position that the game was set up in, if it did not start as the rules say.
+    pub fn setup(&self) -> Option<&Position> {
+        self.setup.as_ref()
+    }
+
+    /// The moves so far.
+    pub fn moves(&self) -> &[Move] {
+        &self.moves
+    }
+
+    /// Whether the second move was `swap` or `swap-pieces`.
+    pub fn was_swapped(&self) -> bool {
+        matches!(self.moves.get(1), Some(Move::Swap | Move::SwapPieces))
+    }
+
+    fn seats_are_exchanged(&self) -> usize {
+        usize::from(self.moves.get(1) == Some(&Move::Swap))
+    }
+
+    /// The seat that plays a colour now.
+    pub fn seat_of(&self, colour: Colour) -> Seat {
+        Seat::BOTH[colour.index() ^ self.seats_are_exchanged()]
+    }
+
+    /// The colour that a seat plays now.
+    pub fn colour_of(&self, seat: Seat) -> Colour {
+        Colour::BOTH[seat.index() ^ self.seats_are_exchanged()]
+    }
+
+    /// The seat whose move it is, or would be if the game went on.
+    pub fn to_move(&self) -> Seat {
+        self.seat_of(self.position.to_move())
+    }
+
+    /// Whether the next move is an opening that the opponent may swap.
+    pub fn opens_under_pie_rule(&self) -> bool {
+        self.moves.is_empty() && self.setup.is_none() && self.rules().spec().pie_rule()
+    }
+
+    /// Whether `swap` is legal now.
+    pub fn can_swap(&self) -> bool {
+        !self.is_over() && self.check_swap().is_ok()
+    }
+
+    fn check_swap(&self) -> Result<(), MoveError> {
+        if !self.rules().spec().pie_rule() {
+            Err(MoveError::PieRuleOff)
+        } else if self.setup.is_none() && matches!(self.moves[..], [Move::Steps(_)]) {
+            Ok(())
+        } else {
+            Err(MoveError::NotTimeToSwap)
+        }
+    }
+
+    /// The moves to choose from: those on the board, a forced pass, and `swap`. Resigning,
+    /// `swap-pieces` and a free pass are accepted but not listed.
+    pub fn legal_moves(&self) -> Vec<Move> {
+        let mut moves = Vec::new();
+        if !self.is_over() {
+            self.position.for_each_move(|steps| moves.push(steps.into()));
+            moves.extend(self.position.must_pass().then_some(Move::Pass));
+            moves.extend(self.can_swap().then_some(Move::Swap));
+        }
+        moves
+    }
+
+    /// Plays a move. A refused move changes nothing.
+    pub fn play(&mut self, mv: Move) -> Result<(), MoveError> {
+        if self.is_over() {
+            return Err(MoveError::GameOver);
+        }
+        match mv {
+            Move::Steps(steps) => self.position.play(steps)?,
+            Move::Swap => self.check_swap()?,
+            Move::SwapPieces => self.position = self.check_swap().and_then(|()| self.mirrored())?,
+            Move::Pass => self.position.pass()?,
+            Move::Resign => self.conceded = Some((self.to_move(), Concession::Resignation)),
+        }
+        self.moves.push(mv);
+        Ok(())
+    }
+
+    fn mirrored(&self) -> Result<Position, MoveError> {
+        let reflect = |(cell, stone): (Cell, Stone)| {
+            let stone = stone.colour().map_or(stone, |colour| colour.other().stone());
+            self.rules().mirror(cell).map(|image| (image, stone)).ok_or(MoveError::NoMirror)
+        };
+        let stones: Vec<(Cell, Stone)> =
+            self.position.stones().map(reflect).collect::<Result<_, _>>()?;
+        Ok(Position::with_stones(self.rules(), stones, Colour::Blue))
+    }
+
+    /// Reads a move and plays it.
+    pub fn play_text(&mut self, text: &str) -> Result<Move, IllegalMove> {
+        let played = Move::parse(self.board(), text).and_then(|mv| self.play(mv).map(|()| mv));
+        played.map_err(|cause| IllegalMove {
+            number: self.moves.len() + 1,
+            text: text.to_owned(),
+            cause,
+        })
+    }
+
+    /// Reads moves and plays them, up to the first that is refused.
+    pub fn play_all(
+        &mut self,
+        moves: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Result<(), IllegalMove> {
+        moves.into_iter().try_for_each(|text| self.play_text(text.as_ref()).map(drop))
+    }
+
+    /// Ends the game with a loss for `loser`, whoever is to move.
+    pub fn concede(&mut self, loser: Seat, how: Concession) -> Result<(), MoveError> {
+        if self.is_over() {
+            return Err(MoveError::GameOver);
+        }
+        self.conceded = Some((loser, how));
+        Ok(())
+    }
+
+    /// The game as it stood after its first `count` moves.
+    pub fn after(&self, count: usize) -> Game {
+        let mut game =
+            self.setup.clone().map_or_else(|| Game::new(self.rules()), Game::from_position);
+        for &mv in self.moves.iter().take(count) {
+            game.play(mv).expect("a move that was legal is legal again");
+        }
+        game
+    }
+
+    /// Takes back the last move, with any concession after it, and returns the move.
+    pub fn undo(&mut self) -> Option<Move> {
+        let last = self.moves.last().copied()?;
+        *self = self.after(self.moves.len() - 1);
+        Some(last)
+    }
+
+    /// Whether the game has ended.
+    pub fn is_over(&self) -> bool {
+        self.conceded.is_some() || self.position.outcome().is_some()
+    }
+
+    /// Who won, once the game has ended.
+    pub fn winner(&self) -> Option<Winner> {
+        match (self.conceded, self.position.outcome()) {
+            (Some((loser, _)), _) => Some(loser.other().into()),
+            (None, Some(Outcome::Win(colour))) => Some(self.seat_of(colour).into()),
+            (None, Some(Outcome::Draw)) => Some(Winner::Draw),
+            (None, None) => None,
+        }
+    }
+
+    /// Who won and how, once the game has ended.
+    pub fn verdict(&self) -> Option<Verdict> {
+        let winner = self.winner()?;
+        let mut by: Vec<String> = self.conceded.iter().map(|(_, how)| how.name().into()).collect();
+        let mut chain = Vec::new();
+        for win in self.position.decision().into_iter().flat_map(|(_, wins)| wins) {
+            by.push(win.name);
+            chain.extend(win.chain);
+        }
+        by.sort_unstable();
+        by.dedup();
+        chain.sort_unstable();
+        chain.dedup();
+        let regions =
+            chain.iter().fold(RegionSet::EMPTY, |all, &c| all | self.board().regions_at(c));
+        Some(Verdict { winner, by, chain, regions })
+    }
+}

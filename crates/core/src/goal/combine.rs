@@ -1,0 +1,91 @@
+//! Goals made of other goals.
+
+use std::sync::Arc;
+
+use super::{Condition, Goal, GoalDescription, Join, NewStone, Shape, Win, WinCondition};
+use crate::{Colour, Position};
+
+#[derive(Clone)]
+pub(super) struct AnyOf {
+    goals: Vec<Goal>,
+    /// The goals again, flattened and sorted by kind, which spares a dispatch for each.
+    joins: Vec<Join>,
+    others: Vec<Arc<dyn WinCondition>>,
+}
+
+impl AnyOf {
+    pub(super) fn new(goals: Vec<Goal>) -> AnyOf {
+        let (mut joins, mut others) = (Vec::new(), Vec::new());
+        for goal in &goals {
+            match &goal.condition {
+                Condition::Join(join) => joins.push(join.clone()),
+                Condition::AnyOf(inner) => {
+                    joins.extend_from_slice(&inner.joins);
+                    others.extend_from_slice(&inner.others);
+                }
+                Condition::AllOf(all) => others.push(Arc::new(all.clone())),
+                Condition::Custom(custom) => others.push(custom.0.clone()),
+            }
+        }
+        AnyOf { goals, joins, others }
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct AllOf(pub(super) Vec<Goal>);
+
+impl WinCondition for AnyOf {
+    #[inline]
+    fn completed_by(&self, stone: &NewStone<'_>) -> bool {
+        self.joins.iter().any(|join| join.completed_by(stone))
+            || self.others.iter().any(|other| other.completed_by(stone))
+    }
+
+    fn describe(&self) -> GoalDescription {
+        describe_parts(&self.goals, "or", Shape::AnyOf)
+    }
+
+    fn wins(&self, position: &Position, colour: Colour) -> Vec<Win> {
+        self.goals.iter().flat_map(|goal| goal.wins(position, colour)).collect()
+    }
+}
+
+impl WinCondition for AllOf {
+    fn completed_by(&self, stone: &NewStone<'_>) -> bool {
+        let already_met = |goal: &Goal| !goal.wins(stone.position(), stone.colour()).is_empty();
+        self.0.iter().any(|goal| goal.completed_by(stone))
+            && self.0.iter().all(|goal| goal.completed_by(stone) || already_met(goal))
+    }
+
+    fn describe(&self) -> GoalDescription {
+        describe_parts(&self.0, "and", Shape::AllOf)
+    }
+
+    fn wins(&self, position: &Position, colour: Colour) -> Vec<Win> {
+        let parts: Vec<Vec<Win>> = self.0.iter().map(|goal| goal.wins(position, colour)).collect();
+        if parts.iter().any(Vec::is_empty) { Vec::new() } else { parts.concat() }
+    }
+}
+
+fn describe_parts(
+    goals: &[Goal],
+    conjunction: &str,
+    combine: fn(Vec<Shape>) -> Shape,
+) -> GoalDescription {
+    let parts: Vec<GoalDescription> = goals.iter().map(Goal::describe).collect();
+    let mut names: Vec<&str> = parts.iter().map(|part| part.name.as_str()).collect();
+    names.dedup();
+    let texts: Vec<String> = parts
+        .iter()
+        .map(|part| match names.len() {
+            1 => part.text.clone(),
+            _ => format!("{} ({})", part.text, part.name),
+        })
+        .collect();
+    GoalDescription {
+        name: names.join(&format!(" {conjunction} ")),
+        text: texts.join(&format!(", {conjunction} ")),
+        monotone: parts.iter().all(|part| part.monotone),
+        shape: combine(parts.into_iter().map(|part| part.shape).collect()),
+    }
+}

@@ -1,0 +1,61 @@
+//! The goal that connection games are named for.
+
+use super::{GoalDescription, NewStone, Shape, Win, WinCondition};
+use crate::words::listed;
+use crate::{Board, Cell, Colour, Position, RegionSet, SetupError};
+
+const NAME: &str = "connection";
+
+/// One group must touch `count` of `regions`.
+#[derive(Clone)]
+pub(super) struct Join {
+    regions: RegionSet,
+    count: usize,
+    needs_all: bool,
+    text: String,
+}
+
+impl Join {
+    pub(super) fn new(board: &Board, regions: RegionSet, count: usize) -> Result<Join, SetupError> {
+        let names: Vec<String> = board.region_names(regions).map(str::to_owned).collect();
+        if count == 0 || count > names.len() {
+            return Err(SetupError::ImpossibleGoal { count, regions: names });
+        }
+        let needs_all = count == names.len();
+        let text = match count {
+            1 => format!("reach {}", listed(names, "or")),
+            _ if needs_all => format!("join {}", listed(names, "and")),
+            _ => format!("join any {count} of {}", listed(names, "and")),
+        };
+        Ok(Join { regions, count, needs_all, text })
+    }
+
+    #[inline]
+    fn is_met_by(&self, touched: RegionSet) -> bool {
+        let touched = touched & self.regions;
+        if self.needs_all { touched == self.regions } else { touched.has_at_least(self.count) }
+    }
+}
+
+impl WinCondition for Join {
+    #[inline]
+    fn completed_by(&self, stone: &NewStone<'_>) -> bool {
+        self.is_met_by(stone.regions())
+    }
+
+    fn describe(&self) -> GoalDescription {
+        GoalDescription {
+            shape: Shape::Join { regions: self.regions, count: self.count },
+            ..GoalDescription::new(NAME, &self.text).monotone()
+        }
+    }
+
+    fn wins(&self, position: &Position, colour: Colour) -> Vec<Win> {
+        let joins = |&cell: &Cell| {
+            let group = position.group(colour, cell);
+            group.is_some_and(|group| self.is_met_by(position.group_regions(group)))
+        };
+        let member = position.board().cells().find(joins);
+        member.map(|cell| Win::new(NAME, position.chain(cell))).into_iter().collect()
+    }
+}

@@ -1,0 +1,186 @@
+//! Win conditions: the trait, and the goals that are built from it.
+
+mod combine;
+mod description;
+mod join;
+mod new_stone;
+
+use std::fmt;
+use std::sync::Arc;
+
+use enum_dispatch::enum_dispatch;
+
+use combine::{AllOf, AnyOf};
+pub use description::{GoalDescription, Shape};
+use join::Join;
+pub use new_stone::NewStone;
+
+use crate::{Board, Cell, Colour, Position, SetupError};
+
+/// A shape that ends the game when a colour makes it.
+///
+/// Implement it for a shape that [`Goal`]'s own constructors cannot express, and wrap it with
+/// [`Goal::custom`].
+#[enum_dispatch]
+pub trait WinCondition: Send + Sync {
+    /// Whether a stone that is about to be placed would complete the shape.
+    ///
+    /// It is asked for every stone of every playout, so it should be quick and allocate nothing.
+    fn completed_by(&self, stone: &NewStone<'_>) -> bool;
+
+    /// What rule texts, the search and the solver may know about the shape.
+    fn describe(&self) -> GoalDescription;
+
+    /// The shapes that `colour` has on the board, judged afresh.
+    ///
+    /// By default the colour's stones are placed again one by one, and the first group that
+    /// completes the shape is the chain. That is right for every shape that more stones cannot
+    /// spoil; any other shape needs a method of its own.
+    fn wins(&self, position: &Position, colour: Colour) -> Vec<Win> {
+        let last = position.first_stone_that(colour, &|stone| self.completed_by(stone));
+        let win = |cell: Cell| Win::new(self.describe().name, position.chain(cell));
+        last.map(win).into_iter().collect()
+    }
+}
+
+/// A shape on the board that ends the game.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Win {
+    /// The kind of shape, such as `connection` or `ring`.
+    pub name: String,
+    /// The stones of the group that makes it, in board order.
+    pub chain: Vec<Cell>,
+}
+
+impl Win {
+    /// A win of this kind, by these stones.
+    pub fn new(name: impl Into<String>, chain: Vec<Cell>) -> Win {
+        Win { name: name.into(), chain }
+    }
+}
+
+/// The built-in conditions are dispatched statically, and all others through one variant.
+#[enum_dispatch(WinCondition)]
+#[derive(Clone)]
+enum Condition {
+    Join,
+    AnyOf,
+    AllOf,
+    Custom,
+}
+
+#[derive(Clone)]
+struct Custom(Arc<dyn WinCondition>);
+
+impl WinCondition for Custom {
+    #[inline]
+    fn completed_by(&self, stone: &NewStone<'_>) -> bool {
+        self.0.completed_by(stone)
+    }
+
+    fn describe(&self) -> GoalDescription {
+        self.0.describe()
+    }
+
+    fn wins(&self, position: &Position, colour: Colour) -> Vec<Win> {
+        self.0.wins(position, colour)
+    }
+}
+
+/// A [`WinCondition`] that can be named, combined and given to [`Rules`](crate::Rules).
+#[derive(Clone)]
+#[must_use]
+pub struct Goal {
+    condition: Condition,
+    name: Option<String>,
+    text: Option<String>,
+}
+
+impl Goal {
+    fn new(condition: impl Into<Condition>) -> Goal {
+        Goal { condition: condition.into(), name: None, text: None }
+    }
+
+    /// One group must touch all of these regions.
+    pub fn join(
+        board: &Board,
+        regions: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Result<Goal, SetupError> {
+        let regions = board.regions_named(regions)?;
+        Join::new(board, regions, regions.len()).map(Goal::new)
+    }
+
+    /// One group must touch any `count` of these regions.
+    pub fn join_any(
+        board: &Board,
+        count: usize,
+        regions: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Result<Goal, SetupError> {
+        Join::new(board, board.regions_named(regions)?, count).map(Goal::new)
+    }
+
+    /// One group must touch both regions of any of these pairs.
+    pub fn join_pair<N: AsRef<str>>(
+        board: &Board,
+        pairs: impl IntoIterator<Item = [N; 2]>,
+    ) -> Result<Goal, SetupError> {
+        let goals = pairs.into_iter().map(|pair| Goal::join(board, pair));
+        Ok(Goal::any_of(goals.collect::<Result<Vec<Goal>, SetupError>>()?))
+    }
+
+    /// Any one of these goals is enough.
+    pub fn any_of(goals: impl IntoIterator<Item = Goal>) -> Goal {
+        Goal::new(AnyOf::new(goals.into_iter().collect()))
+    }
+
+    /// All of these goals are needed, by one group or by several.
+    pub fn all_of(goals: impl IntoIterator<Item = Goal>) -> Goal {
+        Goal::new(AllOf(goals.into_iter().collect()))
+    }
+
+    /// A goal of the game's own.
+    pub fn custom(condition: impl WinCondition + 'static) -> Goal {
+        Goal::new(Custom(Arc::new(condition)))
+    }
+
+    /// Names the kind of win in records and statistics, such as `fork`.
+    pub fn named(mut self, name: impl Into<String>) -> Goal {
+        self.name = Some(name.into());
+        self
+    }
+
+    /// Replaces the goal's words in the rules with a command such as "join three sides".
+    pub fn worded(mut self, text: impl Into<String>) -> Goal {
+        self.text = Some(text.into());
+        self
+    }
+}
+
+impl WinCondition for Goal {
+    #[inline]
+    fn completed_by(&self, stone: &NewStone<'_>) -> bool {
+        self.condition.completed_by(stone)
+    }
+
+    fn describe(&self) -> GoalDescription {
+        let mut description = self.condition.describe();
+        description.name = self.name.clone().unwrap_or(description.name);
+        description.text = self.text.clone().unwrap_or(description.text);
+        description
+    }
+
+    fn wins(&self, position: &Position, colour: Colour) -> Vec<Win> {
+        let mut wins = self.condition.wins(position, colour);
+        if let Some(name) = &self.name {
+            wins.iter_mut().for_each(|win| win.name.clone_from(name));
+        }
+        wins
+    }
+}
+
+impl fmt::Debug for Goal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.describe().fmt(f)
+    }
+}

@@ -1,0 +1,239 @@
+//! A position: the stones, the mover and the result. It knows colours, and no seats.
+
+mod groups;
+mod listing;
+mod play;
+mod stones;
+
+pub use groups::Group;
+use groups::Groups;
+pub(crate) use groups::Wiring;
+use play::Progress;
+use stones::Stones;
+
+use crate::{Board, Cell, Colour, Joiner, NewStone, RegionSet, Rules, Stone};
+
+/// How the board has decided a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Outcome {
+    /// This colour has won.
+    Win(Colour),
+    /// Nobody can move, and nobody has won.
+    Draw,
+}
+
+/// The stones on a board and the colour to move, perhaps in the middle of a move.
+///
+/// It is small and flat: [`Clone::clone_from`] copies one without allocating. For history, seats
+/// and the pie rule, use a [`Game`](crate::Game).
+#[derive(Debug)]
+pub struct Position {
+    rules: Rules,
+    stones: Stones,
+    groups: Groups,
+    state: State,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct State {
+    to_move: Colour,
+    outcome: Option<Outcome>,
+    must_pass: bool,
+    progress: Progress,
+}
+
+impl Position {
+    /// The position before the first move.
+    pub fn new(rules: &Rules) -> Position {
+        Position::with_stones(rules, rules.start_stones().iter().copied(), Colour::Blue)
+    }
+
+    /// A board with just these stones. Of two on one cell, the later counts.
+    pub fn with_stones(
+        rules: &Rules,
+        stones: impl IntoIterator<Item = (Cell, Stone)>,
+        to_move: Colour,
+    ) -> Position {
+        let mut position = Position::unjudged(rules, stones, to_move);
+        position.judge_afresh();
+        position
+    }
+
+    fn unjudged(
+        rules: &Rules,
+        stones: impl IntoIterator<Item = (Cell, Stone)>,
+        to_move: Colour,
+    ) -> Position {
+        let mut position = Position {
+            rules: rules.clone(),
+            stones: Stones::new(rules.board()),
+            groups: Groups::new(rules.wiring()),
+            state: State { to_move, outcome: None, must_pass: false, progress: Progress::NONE },
+        };
+        for (cell, stone) in stones {
+            position.clear(cell);
+            position.put(cell, stone);
+        }
+        position
+    }
+
+    /// The rules that the position follows.
+    #[inline]
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    /// The board.
+    #[inline]
+    pub fn board(&self) -> &Board {
+        self.rules.board()
+    }
+
+    /// What a cell holds.
+    #[inline]
+    pub fn stone(&self, cell: Cell) -> Option<Stone> {
+        self.stones.get(cell)
+    }
+
+    /// Every stone, in board order.
+    pub fn stones(&self) -> impl Iterator<Item = (Cell, Stone)> {
+        self.board().cells().filter_map(|cell| Some((cell, self.stone(cell)?)))
+    }
+
+    /// How many stones of a kind are on the board.
+    #[inline]
+    pub fn count(&self, stone: Stone) -> usize {
+        self.stones.count(stone)
+    }
+
+    /// The empty cells, in no particular order.
+    #[inline]
+    pub fn empty_cells(&self) -> &[Cell] {
+        self.stones.empty()
+    }
+
+    /// The colour whose move it is, or would be if the game went on.
+    #[inline]
+    pub fn to_move(&self) -> Colour {
+        self.state.to_move
+    }
+
+    /// The result, once the board has decided it.
+    #[inline]
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.state.outcome
+    }
+
+    /// Whether the game goes on although the mover has no step.
+    #[inline]
+    pub fn must_pass(&self) -> bool {
+        self.state.must_pass
+    }
+
+    /// The cells that the move under way has picked so far: none between moves.
+    #[inline]
+    pub fn picked(&self) -> &[Cell] {
+        self.state.progress.steps.cells()
+    }
+
+    /// How the next step joins the move under way: `None` between moves.
+    #[inline]
+    pub fn joiner(&self) -> Option<Joiner> {
+        self.state.progress.joiner
+    }
+
+    /// The group of the stone on `cell`, if that stone is `colour`'s.
+    #[inline]
+    pub fn group(&self, colour: Colour, cell: Cell) -> Option<Group> {
+        self.groups.group(colour, cell)
+    }
+
+    /// The regions that a group touches.
+    #[inline]
+    pub fn group_regions(&self, group: Group) -> RegionSet {
+        self.groups.regions(group)
+    }
+
+    /// The number of stones and islands in a group.
+    #[inline]
+    pub fn group_size(&self, group: Group) -> usize {
+        self.groups.size(group)
+    }
+
+    /// The stones of the group on `cell`, in board order: none, if neither colour is there.
+    pub fn chain(&self, cell: Cell) -> Vec<Cell> {
+        let Some(colour) = self.stone(cell).and_then(Stone::colour) else { return Vec::new() };
+        let group = self.group(colour, cell);
+        self.board().cells().filter(|&other| self.group(colour, other) == group).collect()
+    }
+
+    /// A stone of `colour` on `cell`, to ask goals about. `None` if either colour is there.
+    #[inline]
+    pub fn imagine(&self, colour: Colour, cell: Cell) -> Option<NewStone<'_>> {
+        if self.stone(cell).and_then(Stone::colour).is_some() {
+            return None;
+        }
+        let regions = self.groups.contact(self.rules.wiring(), colour, cell).regions;
+        Some(NewStone { position: self, cell, colour, regions })
+    }
+
+    /// Places `colour`'s stones again one by one, and finds the first that passes `test`.
+    pub(crate) fn first_stone_that(
+        &self,
+        colour: Colour,
+        test: &dyn Fn(&NewStone<'_>) -> bool,
+    ) -> Option<Cell> {
+        let others = self.stones().filter(|&(_, stone)| stone != colour.stone());
+        let mut rebuilt = Position::unjudged(&self.rules, others, colour);
+        self.board().cells().filter(|&cell| self.group(colour, cell).is_some()).find(|&cell| {
+            let passes = rebuilt.imagine(colour, cell).is_some_and(|stone| test(&stone));
+            rebuilt.put(cell, colour.stone());
+            passes
+        })
+    }
+
+    fn put(&mut self, cell: Cell, stone: Stone) {
+        self.stones.put(cell, stone);
+        if let Some(colour) = stone.colour() {
+            let wiring = self.rules.wiring();
+            self.groups.add(wiring, colour, cell, self.groups.contact(wiring, colour, cell));
+        }
+    }
+
+    /// Empties a cell, and tells whether that took a stone from either colour.
+    #[inline]
+    fn clear(&mut self, cell: Cell) -> bool {
+        let owner = self.stones.take(cell).and_then(Stone::colour);
+        owner.inspect(|&colour| self.groups.remove(self.rules.wiring(), colour, cell)).is_some()
+    }
+}
+
+impl Clone for Position {
+    fn clone(&self) -> Position {
+        Position {
+            rules: self.rules.clone(),
+            stones: self.stones.clone(),
+            groups: self.groups.clone(),
+            state: self.state,
+        }
+    }
+
+    #[inline]
+    fn clone_from(&mut self, source: &Position) {
+        // Counting references would make the threads of a search contend for one cache line.
+        if !self.rules.is_shared_with(&source.rules) {
+            self.rules = source.rules.clone();
+        }
+        self.stones.copy_from(&source.stones);
+        self.groups.copy_from(&source.groups);
+        self.state = source.state;
+    }
+}
+
+impl PartialEq for Position {
+    fn eq(&self, other: &Position) -> bool {
+        self.state == other.state
+            && self.stones == other.stones
+            && self.rules.spec() == other.rules.spec()
+    }
+}

@@ -1,0 +1,188 @@
+//! Playing steps and moves, and judging what they complete.
+
+use super::{Outcome, Position};
+use crate::{
+    Cell, Colour, Joiner, MoveError, NewStone, Refusal, Step, Steps, Stone, TurnRule, Win,
+    WinCondition,
+};
+
+/// The move under way.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Progress {
+    pub(super) steps: Steps,
+    pub(super) joiner: Option<Joiner>,
+    /// Whether one of its stones completed a goal, which a later step may still undo.
+    completed: bool,
+}
+
+impl Progress {
+    pub(super) const NONE: Progress =
+        Progress { steps: Steps::NONE, joiner: None, completed: false };
+}
+
+impl Position {
+    /// What picking `cell` would do now, or why it may not be picked.
+    #[inline]
+    pub fn step(&self, cell: Cell) -> Result<Step, Refusal> {
+        match self.outcome() {
+            None => self.rules.turn().step(self, cell),
+            Some(_) => Err(Refusal("cannot be played: the game is over")),
+        }
+    }
+
+    /// What the next step is asked to do: "put a stone on an empty cell".
+    pub fn prompt(&self) -> &str {
+        self.rules.turn().prompt(self)
+    }
+
+    /// Picks one cell. The step that ends a move judges it and passes the turn. A refused step
+    /// changes nothing.
+    #[inline(always)]
+    pub fn play_step(&mut self, cell: Cell) -> Result<Step, Refusal> {
+        if self.rules.is_one_stone() && self.outcome().is_none() && self.stone(cell).is_none() {
+            let step = Step::put(self.to_move().stone());
+            self.play_one_stone(cell);
+            return Ok(step);
+        }
+        let step = self.step(cell)?;
+        self.apply(cell, step);
+        Ok(step)
+    }
+
+    /// Plays a whole move. A refused move changes nothing.
+    pub fn play(&mut self, steps: Steps) -> Result<(), MoveError> {
+        if self.outcome().is_some() {
+            return Err(MoveError::GameOver);
+        }
+        if let [cell] = *steps.cells()
+            && self.step(cell).is_ok_and(|step| step.next.is_none())
+        {
+            return self.play_written_step(&steps, 0);
+        }
+        let mut trial = self.clone();
+        (0..steps.cells().len()).try_for_each(|index| trial.play_written_step(&steps, index))?;
+        *self = trial;
+        Ok(())
+    }
+
+    fn play_written_step(&mut self, steps: &Steps, index: usize) -> Result<(), MoveError> {
+        let cell = steps.cells()[index];
+        let played = self.play_step(cell);
+        let name = || self.board().name(cell).to_owned();
+        let step = played.map_err(|reason| MoveError::Refused { cell: name(), reason })?;
+        match (step.next, steps.joiner_after(index)) {
+            (needed, written) if needed == written => Ok(()),
+            (None, _) => Err(MoveError::TooManyCells),
+            (Some(_), None) => Err(MoveError::Incomplete(self.prompt().to_owned())),
+            (Some(needed), _) => {
+                Err(MoveError::WrongJoiner { cell: name(), needed: needed.sign() })
+            }
+        }
+    }
+
+    /// Passes the turn, if the mover must pass or the rules allow it freely.
+    pub fn pass(&mut self) -> Result<(), MoveError> {
+        if self.outcome().is_some() {
+            return Err(MoveError::GameOver);
+        }
+        if !(self.must_pass() || self.rules.allows_free_pass() && self.picked().is_empty()) {
+            return Err(MoveError::NoPassing);
+        }
+        self.state.to_move = self.to_move().other();
+        self.note_who_is_stuck();
+        Ok(())
+    }
+
+    /// The whole of the usual turn, without the bookkeeping that longer moves need.
+    #[inline(always)]
+    pub(super) fn play_one_stone(&mut self, cell: Cell) {
+        let colour = self.to_move();
+        let decided = self.place(colour, cell);
+        self.state.to_move = colour.other();
+        if decided.is_some() {
+            self.state.outcome = decided;
+        } else if self.empty_cells().is_empty() {
+            self.state.outcome = Some(Outcome::Draw);
+        }
+    }
+
+    /// Puts a stone on an empty cell, and returns the result that it would bring on its own.
+    #[inline(always)]
+    fn place(&mut self, colour: Colour, cell: Cell) -> Option<Outcome> {
+        let contact = self.groups.contact(self.rules.wiring(), colour, cell);
+        let decided =
+            self.rules.judge(&NewStone { position: self, cell, colour, regions: contact.regions });
+        self.groups.add(self.rules.wiring(), colour, cell, contact);
+        self.stones.put(cell, colour.stone());
+        decided
+    }
+
+    pub(super) fn apply(&mut self, cell: Cell, step: Step) {
+        let broke_a_group = self.clear(cell);
+        let decided = match step.stone.map(Stone::colour) {
+            Some(Some(colour)) => self.place(colour, cell),
+            Some(None) => {
+                self.stones.put(cell, Stone::Neutral);
+                None
+            }
+            None => None,
+        };
+        let progress = &mut self.state.progress;
+        progress.completed |= decided.is_some();
+        if step.next.is_some() {
+            progress.steps = progress.steps.joined(progress.joiner, cell);
+            progress.joiner = step.next;
+            return;
+        }
+        let only_added = progress.joiner.is_none() && !broke_a_group;
+        let completed = std::mem::replace(progress, Progress::NONE).completed;
+        self.state.to_move = self.to_move().other();
+        self.state.outcome = if only_added && step.stone.and_then(Stone::colour).is_some() {
+            decided
+        } else if completed || !self.rules.goals_are_monotone() {
+            self.decision().map(|(winner, _)| Outcome::Win(winner))
+        } else {
+            None
+        };
+        self.note_who_is_stuck();
+    }
+
+    /// The winner by the goals, judged afresh, and the shapes that decide it: the winner's own,
+    /// or those that lose for the other colour. The last mover's shapes count first.
+    pub fn decision(&self) -> Option<(Colour, Vec<Win>)> {
+        [self.to_move().other(), self.to_move()].into_iter().find_map(|maker| {
+            let goals = [
+                (self.rules.winning_goal(maker), maker),
+                (self.rules.losing_goal(maker), maker.other()),
+            ];
+            goals.into_iter().find_map(|(goal, winner)| {
+                let wins = goal?.wins(self, maker);
+                (!wins.is_empty()).then_some((winner, wins))
+            })
+        })
+    }
+
+    pub(super) fn judge_afresh(&mut self) {
+        self.state.outcome = self.decision().map(|(winner, _)| Outcome::Win(winner));
+        self.note_who_is_stuck();
+    }
+
+    #[inline]
+    fn note_who_is_stuck(&mut self) {
+        self.state.must_pass = false;
+        if self.outcome().is_some() || self.has_step() {
+            return;
+        }
+        let mover = self.to_move();
+        self.state.to_move = mover.other();
+        let other_can_move = self.has_step();
+        self.state.to_move = mover;
+        self.state.must_pass = other_can_move;
+        self.state.outcome = (!other_can_move).then_some(Outcome::Draw);
+    }
+
+    fn has_step(&self) -> bool {
+        let likeliest = self.empty_cells().first().copied();
+        likeliest.into_iter().chain(self.board().cells()).any(|cell| self.step(cell).is_ok())
+    }
+}

@@ -1,0 +1,144 @@
+//! A game as plain data, for serde.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Board, Cell, Colour, Concession, Game, MoveError, Position, RecordError, Refusal, Registry,
+    Stone, Winner,
+};
+
+/// A game as it is stored. To read one, only `game` and `moves` are needed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(expecting = "a record with \"game\" and \"moves\"")]
+#[non_exhaustive]
+pub struct Record {
+    /// The version of this format.
+    #[serde(default = "first_format")]
+    pub format: u32,
+    /// The game's spec.
+    pub game: String,
+    /// The position that the game starts from, if it was set up.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub setup: Option<Setup>,
+    /// The moves, as they are written.
+    pub moves: Vec<String>,
+    /// Who won, or `None` while the game is on.
+    #[serde(default)]
+    pub winner: Option<Winner>,
+    /// How: see [`Verdict::by`](crate::Verdict::by).
+    #[serde(default)]
+    pub by: Vec<String>,
+    /// The regions that the winning chain touches, sorted. Ignored on input.
+    #[serde(skip_deserializing)]
+    pub regions: Vec<String>,
+    /// The final position. Ignored on input.
+    #[serde(skip_deserializing)]
+    pub stones: StoneLists,
+}
+
+fn first_format() -> u32 {
+    1
+}
+
+/// The names of the cells that hold each kind of stone.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct StoneLists {
+    /// Blue's stones.
+    pub blue: Vec<String>,
+    /// Red's stones.
+    pub red: Vec<String>,
+    /// The neutral stones.
+    pub neutral: Vec<String>,
+}
+
+/// A set-up position as it is stored.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Setup {
+    /// Every stone on the board.
+    #[serde(flatten)]
+    pub stones: StoneLists,
+    /// The colour that moves first.
+    #[serde(default = "first_colour")]
+    pub to_move: Colour,
+}
+
+fn first_colour() -> Colour {
+    Colour::Blue
+}
+
+impl StoneLists {
+    fn of(position: &Position) -> StoneLists {
+        let [blue, red, neutral] = Stone::ALL.map(|kind| {
+            let cells = position.stones().filter(|&(_, stone)| stone == kind);
+            cells.map(|(cell, _)| position.board().name(cell).to_owned()).collect()
+        });
+        StoneLists { blue, red, neutral }
+    }
+
+    fn on(&self, board: &Board) -> Result<Vec<(Cell, Stone)>, MoveError> {
+        let mut used = vec![false; board.cell_count()];
+        let mut stones = Vec::new();
+        for (names, stone) in [&self.blue, &self.red, &self.neutral].into_iter().zip(Stone::ALL) {
+            for name in names {
+                let cell = board.cell(name.trim())?;
+                if std::mem::replace(&mut used[cell.index()], true) {
+                    let cell = board.name(cell).to_owned();
+                    return Err(MoveError::Refused { cell, reason: Refusal("is listed twice") });
+                }
+                stones.push((cell, stone));
+            }
+        }
+        Ok(stones)
+    }
+}
+
+impl Record {
+    /// The newest format version, which is the one that is written.
+    pub const FORMAT: u32 = 1;
+
+    /// The record of a game so far.
+    pub fn of(game: &Game) -> Record {
+        let board = game.board();
+        let verdict = game.verdict();
+        let touched = verdict.iter().flat_map(|verdict| board.region_names(verdict.regions));
+        let mut regions: Vec<String> = touched.map(str::to_owned).collect();
+        regions.sort_unstable();
+        Record {
+            format: Record::FORMAT,
+            game: game.rules().spec().to_string(),
+            setup: (game.setup())
+                .map(|start| Setup { stones: StoneLists::of(start), to_move: start.to_move() }),
+            moves: game.moves().iter().map(|mv| mv.text(board)).collect(),
+            winner: game.winner(),
+            by: verdict.map(|verdict| verdict.by).unwrap_or_default(),
+            regions,
+            stones: StoneLists::of(game.position()),
+        }
+    }
+
+    /// Referees the record. The board decides the result; where it leaves the game open, a stated
+    /// win by resignation, time or forfeit is kept.
+    pub fn replay(&self, registry: &Registry) -> Result<Game, RecordError> {
+        if !(1..=Record::FORMAT).contains(&self.format) {
+            return Err(RecordError::Format(self.format));
+        }
+        let rules = registry.rules(&self.game)?;
+        let mut game = match &self.setup {
+            None => Game::new(&rules),
+            Some(setup) => {
+                let stones = setup.stones.on(rules.board()).map_err(RecordError::Setup)?;
+                Game::from_position(Position::with_stones(&rules, stones, setup.to_move))
+            }
+        };
+        game.play_all(&self.moves)?;
+        let stated = Concession::ALL.into_iter().find(|how| self.by == [how.name()]);
+        if let (Some(winner), Some(how)) = (self.winner.and_then(Winner::seat), stated) {
+            // This fails only if the board has already decided.
+            game.concede(winner.other(), how).ok();
+        }
+        Ok(game)
+    }
+}

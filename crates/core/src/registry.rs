@@ -1,0 +1,60 @@
+//! The games that a program knows.
+
+use std::sync::{Mutex, PoisonError};
+
+use hashbrown::HashMap;
+
+use crate::words::Unknown;
+use crate::{GameType, Rules, Spec, SpecError};
+
+/// An archive names the same few specs again and again; a hostile one must not fill the memory.
+const MOST_REMEMBERED: usize = 64;
+
+/// An open list of games, which turns specs into [`Rules`].
+#[derive(Debug, Default)]
+pub struct Registry {
+    games: Vec<GameType>,
+    remembered: Mutex<HashMap<String, Rules>>,
+}
+
+impl Registry {
+    /// A registry with no games.
+    pub fn new() -> Registry {
+        Registry::default()
+    }
+
+    /// Adds a game, in place of any with the same name.
+    #[must_use]
+    pub fn with(mut self, game: GameType) -> Registry {
+        self.games.retain(|known| known.name() != game.name());
+        self.games.push(game);
+        Registry { games: self.games, ..Registry::default() }
+    }
+
+    /// The games, in the order in which they were added.
+    pub fn games(&self) -> &[GameType] {
+        &self.games
+    }
+
+    /// The game that a spec names, whatever its size and options.
+    pub fn game(&self, spec: &str) -> Result<&GameType, SpecError> {
+        let name = Spec::name_in(spec);
+        let lower = name.to_lowercase();
+        let unknown = || Unknown::new("game", name, self.games.iter().map(GameType::name)).into();
+        self.games.iter().find(|game| game.name() == lower).ok_or_else(unknown)
+    }
+
+    /// The rules for a spec such as `hex`, `hex:7x9` or `havannah:8,swap=off`.
+    pub fn rules(&self, spec: &str) -> Result<Rules, SpecError> {
+        let mut remembered = self.remembered.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(rules) = remembered.get(spec) {
+            return Ok(rules.clone());
+        }
+        let rules = self.game(spec)?.rules(spec)?;
+        if remembered.len() == MOST_REMEMBERED {
+            remembered.clear();
+        }
+        remembered.insert(spec.to_owned(), rules.clone());
+        Ok(rules)
+    }
+}

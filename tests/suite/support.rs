@@ -1,0 +1,61 @@
+//! What the tests share.
+
+use std::path::PathBuf;
+
+use hexkin::{Game, Rng, Rules};
+use proptest::test_runner::{Config, RngSeed};
+use serde_json::Value;
+
+pub fn rules(spec: &str) -> Rules {
+    hexkin::registry().rules(spec).unwrap()
+}
+
+/// A game from a spec and moves, apart by spaces.
+pub fn game(line: &str) -> Game {
+    let mut words = line.split_whitespace();
+    let mut game = Game::new(&rules(words.next().unwrap()));
+    game.play_all(words).unwrap();
+    game
+}
+
+pub fn random_game(rules: &Rules, seed: u64) -> Game {
+    let (mut game, mut rng) = (Game::new(rules), Rng::new(seed));
+    while let Some(mv) = game.position().random_move(&mut rng) {
+        game.play(mv).unwrap();
+    }
+    game
+}
+
+pub fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(2026), failure_persistence: None, ..Config::default() }
+}
+
+pub fn data(name: &str) -> PathBuf {
+    PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(name)
+}
+
+pub fn json(name: &str) -> Value {
+    serde_json::from_str(&std::fs::read_to_string(data(name)).unwrap()).unwrap()
+}
+
+pub fn json_lines(text: &str) -> Vec<Value> {
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+/// The lines of a vector file that are about one game, of which there must be some.
+pub fn vectors_of(file: &str, game: &str) -> Vec<Value> {
+    let mut lines = json_lines(&std::fs::read_to_string(data("vectors").join(file)).unwrap());
+    lines.retain(|line| line["game"].as_str().unwrap().split(':').next() == Some(game));
+    assert!(!lines.is_empty(), "{file} has no {game}");
+    lines
+}
+
+pub fn strings(list: &Value) -> Vec<&str> {
+    list.as_array().unwrap().iter().map(|item| item.as_str().unwrap()).collect()
+}
+
+pub fn sorted<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut items: Vec<T> = items.into_iter().collect();
+    items.sort();
+    items
+}
