@@ -267,7 +267,7 @@ impl Game {
         let winner = self.winner()?;
         let mut by: Vec<String> = self.conceded.iter().map(|(_, how)| how.name().into()).collect();
         let mut chain = Vec::new();
-        for win in self.position.decision().into_iter().flat_map(|(_, wins)| wins) {
+        for win in self.position.wins() {
             by.push(win.name);
             chain.extend(win.chain);
         }

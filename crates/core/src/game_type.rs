@@ -74,7 +74,7 @@ impl fmt::Display for Sizes {
             (min, max) => write!(f, "{min} to {max}")?,
         }
         f.write_str(if self.odd_only { ", odd" } else { "" })?;
-        f.write_str(if self.oblong { ", also COLUMNSxROWS" } else { "" })
+        f.write_str(if self.oblong { ", or oblong as in 7x9" } else { "" })
     }
 }
 
@@ -206,24 +206,6 @@ impl GameType {
     /// The rules at one size, with the default options.
     pub fn rules_at(&self, size: i32) -> Result<Rules, SpecError> {
         self.rules(&format!("{}:{size}", self.name))
-    }
-
-    /// The rules at the size whose number of cells is nearest to `cells`; of two, the smaller.
-    pub fn rules_near(&self, cells: usize) -> Result<Rules, SpecError> {
-        let miss = |rules: &Rules| rules.board().cell_count().abs_diff(cells);
-        let mut sizes = self.sizes.iter();
-        let mut best = self.rules_at(sizes.next().unwrap_or(self.sizes.default))?;
-        for size in sizes {
-            let rules = self.rules_at(size)?;
-            let is_past = rules.board().cell_count() >= cells;
-            if miss(&rules) < miss(&best) {
-                best = rules;
-            }
-            if is_past {
-                break;
-            }
-        }
-        Ok(best)
     }
 
     pub(crate) fn rules(&self, text: &str) -> Result<Rules, SpecError> {

@@ -57,4 +57,26 @@ impl Registry {
         remembered.insert(spec.to_owned(), rules.clone());
         Ok(rules)
     }
+
+    /// The rules for a spec's game and options, at the size whose number of cells is nearest to
+    /// `cells`; of two, the smaller.
+    pub fn rules_near(&self, spec: &str, cells: usize) -> Result<Rules, SpecError> {
+        let game = self.game(spec)?;
+        let options = spec.find(',').map_or("", |comma| &spec[comma..]);
+        let at = |size: i32| game.rules(&format!("{}:{size}{options}", game.name()));
+        let miss = |rules: &Rules| rules.board().cell_count().abs_diff(cells);
+        let mut sizes = game.sizes().iter();
+        let mut best = at(sizes.next().unwrap_or(game.sizes().default()))?;
+        for size in sizes {
+            let rules = at(size)?;
+            let is_past = rules.board().cell_count() >= cells;
+            if miss(&rules) < miss(&best) {
+                best = rules;
+            }
+            if is_past {
+                break;
+            }
+        }
+        Ok(best)
+    }
 }

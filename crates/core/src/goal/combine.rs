@@ -48,11 +48,15 @@ impl WinCondition for AnyOf {
     fn wins(&self, position: &Position, colour: Colour) -> Vec<Win> {
         self.goals.iter().flat_map(|goal| goal.wins(position, colour)).collect()
     }
+
+    fn is_met(&self, position: &Position, colour: Colour) -> bool {
+        self.goals.iter().any(|goal| goal.is_met(position, colour))
+    }
 }
 
 impl WinCondition for AllOf {
     fn completed_by(&self, stone: &NewStone<'_>) -> bool {
-        let already_met = |goal: &Goal| !goal.wins(stone.position(), stone.colour()).is_empty();
+        let already_met = |goal: &Goal| goal.is_met(stone.position(), stone.colour());
         self.0.iter().any(|goal| goal.completed_by(stone))
             && self.0.iter().all(|goal| goal.completed_by(stone) || already_met(goal))
     }
@@ -64,6 +68,10 @@ impl WinCondition for AllOf {
     fn wins(&self, position: &Position, colour: Colour) -> Vec<Win> {
         let parts: Vec<Vec<Win>> = self.0.iter().map(|goal| goal.wins(position, colour)).collect();
         if parts.iter().any(Vec::is_empty) { Vec::new() } else { parts.concat() }
+    }
+
+    fn is_met(&self, position: &Position, colour: Colour) -> bool {
+        self.0.iter().all(|goal| goal.is_met(position, colour))
     }
 }
 

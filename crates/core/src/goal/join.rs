@@ -30,6 +30,14 @@ impl Join {
         Ok(Join { regions, count, needs_all, text })
     }
 
+    /// A stone of a group that meets the goal.
+    fn member(&self, position: &Position, colour: Colour) -> Option<Cell> {
+        position.board().cells().find(|&cell| {
+            let group = position.group(colour, cell);
+            group.is_some_and(|group| self.is_met_by(position.group_regions(group)))
+        })
+    }
+
     #[inline]
     fn is_met_by(&self, touched: RegionSet) -> bool {
         let touched = touched & self.regions;
@@ -51,11 +59,11 @@ impl WinCondition for Join {
     }
 
     fn wins(&self, position: &Position, colour: Colour) -> Vec<Win> {
-        let joins = |&cell: &Cell| {
-            let group = position.group(colour, cell);
-            group.is_some_and(|group| self.is_met_by(position.group_regions(group)))
-        };
-        let member = position.board().cells().find(joins);
+        let member = self.member(position, colour);
         member.map(|cell| Win::new(NAME, position.chain(cell))).into_iter().collect()
+    }
+
+    fn is_met(&self, position: &Position, colour: Colour) -> bool {
+        self.member(position, colour).is_some()
     }
 }

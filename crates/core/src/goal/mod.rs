@@ -41,6 +41,12 @@ pub trait WinCondition: Send + Sync {
         let win = |cell: Cell| Win::new(self.describe().name, position.chain(cell));
         last.map(win).into_iter().collect()
     }
+
+    /// Whether there are any [`wins`](WinCondition::wins). Playouts ask it after moves of several
+    /// steps, so in such a game a method that allocates nothing pays.
+    fn is_met(&self, position: &Position, colour: Colour) -> bool {
+        !self.wins(position, colour).is_empty()
+    }
 }
 
 /// A shape on the board that ends the game.
@@ -85,6 +91,10 @@ impl WinCondition for Custom {
 
     fn wins(&self, position: &Position, colour: Colour) -> Vec<Win> {
         self.0.wins(position, colour)
+    }
+
+    fn is_met(&self, position: &Position, colour: Colour) -> bool {
+        self.0.is_met(position, colour)
     }
 }
 
@@ -176,6 +186,10 @@ impl WinCondition for Goal {
             wins.iter_mut().for_each(|win| win.name.clone_from(name));
         }
         wins
+    }
+
+    fn is_met(&self, position: &Position, colour: Colour) -> bool {
+        self.condition.is_met(position, colour)
     }
 }
 

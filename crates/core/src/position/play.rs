@@ -2,7 +2,7 @@
 
 use super::{Outcome, Position};
 use crate::{
-    Cell, Colour, Joiner, MoveError, NewStone, Refusal, Step, Steps, Stone, TurnRule, Win,
+    Cell, Colour, Goal, Joiner, MoveError, NewStone, Refusal, Step, Steps, Stone, TurnRule, Win,
     WinCondition,
 };
 
@@ -140,30 +140,35 @@ impl Position {
         self.state.outcome = if only_added && step.stone.and_then(Stone::colour).is_some() {
             decided
         } else if completed || !self.rules.goals_are_monotone() {
-            self.decision().map(|(winner, _)| Outcome::Win(winner))
+            self.outcome_afresh()
         } else {
             None
         };
         self.note_who_is_stuck();
     }
 
-    /// The winner by the goals, judged afresh, and the shapes that decide it: the winner's own,
-    /// or those that lose for the other colour. The last mover's shapes count first.
-    pub fn decision(&self) -> Option<(Colour, Vec<Win>)> {
+    /// The goal that decides the game, judged afresh, with its maker and the winner. The last
+    /// mover's goals count first, and a winning goal before a losing one.
+    fn deciding_goal(&self) -> Option<(&Goal, Colour, Colour)> {
         [self.to_move().other(), self.to_move()].into_iter().find_map(|maker| {
-            let goals = [
-                (self.rules.winning_goal(maker), maker),
-                (self.rules.losing_goal(maker), maker.other()),
-            ];
-            goals.into_iter().find_map(|(goal, winner)| {
-                let wins = goal?.wins(self, maker);
-                (!wins.is_empty()).then_some((winner, wins))
-            })
+            let winning = self.rules.winning_goal(maker).map(|goal| (goal, maker, maker));
+            let losing = self.rules.losing_goal(maker).map(|goal| (goal, maker, maker.other()));
+            winning.into_iter().chain(losing).find(|(goal, ..)| goal.is_met(self, maker))
         })
     }
 
+    fn outcome_afresh(&self) -> Option<Outcome> {
+        self.deciding_goal().map(|(_, _, winner)| Outcome::Win(winner))
+    }
+
+    /// The shapes that decide the game: the winner's own, or those that lose for the other colour.
+    pub fn wins(&self) -> Vec<Win> {
+        let deciding = self.outcome().and_then(|_| self.deciding_goal());
+        deciding.map(|(goal, maker, _)| goal.wins(self, maker)).unwrap_or_default()
+    }
+
     pub(super) fn judge_afresh(&mut self) {
-        self.state.outcome = self.decision().map(|(winner, _)| Outcome::Win(winner));
+        self.state.outcome = self.outcome_afresh();
         self.note_who_is_stuck();
     }
 

@@ -1,0 +1,35 @@
+//! Telling a player to hurry.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+/// A signal to stop thinking. Its clones share one state, so another thread can give it.
+#[derive(Clone, Debug, Default)]
+pub struct Control {
+    stopped: Arc<AtomicBool>,
+    parent: Option<Box<Control>>,
+}
+
+impl Control {
+    /// A control that has not been stopped.
+    pub fn new() -> Control {
+        Control::default()
+    }
+
+    /// Asks whoever holds a clone to finish now, with the best that it has.
+    pub fn stop(&self) {
+        self.stopped.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether [`Control::stop`] has been called.
+    #[inline]
+    pub fn is_stopped(&self) -> bool {
+        self.stopped.load(Ordering::Relaxed) || self.parent.as_ref().is_some_and(|p| p.is_stopped())
+    }
+
+    /// A control that stops when this one does, and can also be stopped alone.
+    #[must_use]
+    pub fn child(&self) -> Control {
+        Control { stopped: Arc::default(), parent: Some(Box::new(self.clone())) }
+    }
+}

@@ -1,0 +1,29 @@
+//! Computer players for any hexkin game. The engine knows no game: what it knows, it derives from
+//! the board's graph and from what the goals say about themselves.
+//!
+//! ```
+//! use hexkin_core::Game;
+//! use hexkin_engine::{Control, PlayerSpec};
+//!
+//! let mut game = Game::new(&hexkin_hex::game().rules_at(3)?);
+//! game.play_all(["b1", "a1", "b2", "a3"])?;
+//!
+//! let spec: PlayerSpec = "mcts:sims=500".parse()?;
+//! let mut player = spec.player(1).expect("it is not a human");
+//! let choice = player.choose(&game, &Control::new())?;
+//! assert_eq!(choice.mv.text(game.board()), "b3");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod control;
+mod mcts;
+mod player;
+mod search;
+mod spec;
+mod tactics;
+pub mod units;
+
+pub use control::Control;
+pub use mcts::{Analysis, Candidate, Mcts};
+pub use player::{Choice, Player, PlayerError, RandomPlayer};
+pub use spec::{PlayerSpec, PlayerSpecError};

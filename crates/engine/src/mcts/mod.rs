@@ -1,0 +1,250 @@
+//! The searching player: from a game to a ranked list of whole moves.
+
+mod opening;
+
+use std::time::Duration;
+
+use hexkin_core::{Cell, Game, Move, Position, Rng, Steps};
+
+use crate::search::{Budget, Search, Tally};
+use crate::tactics::Tactics;
+use crate::{Choice, Control, Player, PlayerError};
+
+/// A forced move gets just enough search to put a value on it.
+const FORCED_SIMS: u64 = 500;
+/// The share of what is left that a step gets when the move may go on after it.
+const STEP_SHARE: f64 = 0.6;
+
+/// The limits of a search, from a player spec.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Settings {
+    pub(crate) sims: u64,
+    pub(crate) time: Option<Duration>,
+    pub(crate) threads: usize,
+    pub(crate) memory: usize,
+}
+
+/// A move that the search has weighed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Candidate {
+    /// The move.
+    pub mv: Move,
+    /// The mover's chance from 0 to 1, a draw counting half.
+    pub value: f64,
+    /// How many simulations went into it.
+    pub sims: u64,
+    /// Whether the value is exact.
+    pub proved: bool,
+}
+
+impl Candidate {
+    fn new(steps: Steps, tally: &Tally) -> Candidate {
+        Candidate {
+            mv: steps.into(),
+            value: tally.value,
+            sims: tally.visits,
+            proved: tally.proof.is_some(),
+        }
+    }
+}
+
+/// What a search found.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Analysis {
+    /// At least one move, best first.
+    pub moves: Vec<Candidate>,
+    /// How many simulations were run.
+    pub sims: u64,
+    /// The memory that the trees held afterwards, in bytes.
+    pub tree_bytes: usize,
+}
+
+/// Monte Carlo tree search with RAVE, for any game. Get one from
+/// [`PlayerSpec::searcher`](crate::PlayerSpec::searcher).
+///
+/// It keeps its tree from one move of a game to the next.
+pub struct Mcts {
+    settings: Settings,
+    rng: Rng,
+    /// The search, and the steps that lead from the start of the game to its root.
+    kept: Option<(Search, Vec<Cell>)>,
+}
+
+/// One call's search, with what it may still spend.
+struct Thought<'a> {
+    search: &'a mut Search,
+    line: &'a mut Vec<Cell>,
+    control: &'a Control,
+    budget: Budget,
+    sims: u64,
+}
+
+impl Mcts {
+    pub(crate) fn new(settings: Settings, seed: u64) -> Mcts {
+        Mcts { settings, rng: Rng::new(seed), kept: None }
+    }
+
+    /// Searches the game's position, and ranks up to `count` moves.
+    pub fn analyse(
+        &mut self,
+        game: &Game,
+        count: usize,
+        control: &Control,
+    ) -> Result<Analysis, PlayerError> {
+        self.think(game, count.max(1), false, control)
+    }
+
+    fn think(
+        &mut self,
+        game: &Game,
+        count: usize,
+        hurry: bool,
+        control: &Control,
+    ) -> Result<Analysis, PlayerError> {
+        let mut budget = Budget::new(self.settings.sims, self.settings.time);
+        let position = game.position();
+        if game.is_over() {
+            return Err(PlayerError::GameOver);
+        }
+        let mut tactics = Tactics::new(position);
+        if let Some(steps) = tactics.winning_move(position) {
+            let win = Candidate { mv: steps.into(), value: 1.0, sims: 0, proved: true };
+            return Ok(Analysis { moves: vec![win], sims: 0, tree_bytes: 0 });
+        }
+        let (search, line) = self.search_at(game);
+        if hurry && (search.is_forced() || position.must_pass()) {
+            budget.sims = budget.sims.min(FORCED_SIMS);
+        }
+        let mut thought = Thought { search, line, control, budget, sims: 0 };
+        let mut moves = if position.must_pass() {
+            thought.value_of_passing(position)
+        } else if game.opens_under_pie_rule() {
+            thought.even_openings(position)
+        } else {
+            thought.best_moves(count, position, &mut tactics)
+        };
+        if game.can_swap() {
+            offer_swap(&mut moves);
+        }
+        moves.truncate(count);
+        if moves.is_empty() {
+            return Err(PlayerError::Failed("the turn rule leaves no way to finish a move".into()));
+        }
+        Ok(Analysis { moves, sims: thought.sims, tree_bytes: thought.search.bytes() })
+    }
+
+    /// The search at the game's position, with whatever the last search knew about it.
+    fn search_at(&mut self, game: &Game) -> (&mut Search, &mut Vec<Cell>) {
+        let position = game.position();
+        self.kept.take_if(|(search, _)| search.position().rules().spec() != game.rules().spec());
+        let (search, line) = self.kept.get_or_insert_with(|| {
+            let rng = Rng::new(self.rng.next_u64());
+            (Search::new(position, self.settings.threads, self.settings.memory, rng), Vec::new())
+        });
+        let played: Vec<Cell> = game.moves().iter().flat_map(Move::cells).copied().collect();
+        if let Some(since) =
+            played.strip_prefix(&line[..]).filter(|_| search.position() != position)
+        {
+            search.advance(since);
+        }
+        if search.position() != position {
+            search.restart(position);
+        }
+        *line = played;
+        (search, line)
+    }
+}
+
+impl Thought<'_> {
+    /// Spends a share of what is left, and ranks the root's steps.
+    fn spend(&mut self, share: f64) -> Vec<Tally> {
+        self.sims += self.search.run(self.budget.split_off(share), self.control);
+        self.search.ranking()
+    }
+
+    /// The mover's value at `position`, by a search of its own.
+    fn probe(&mut self, position: &Position, share: f64) -> Option<Tally> {
+        self.search.restart(position);
+        self.spend(share).first().copied()
+    }
+
+    fn value_of_passing(&mut self, position: &Position) -> Vec<Candidate> {
+        let mut after = position.clone();
+        let reply = after.pass().ok().and_then(|()| self.probe(&after, 1.0));
+        let pass = |reply: Tally| Candidate {
+            mv: Move::Pass,
+            value: 1.0 - reply.value,
+            sims: self.sims,
+            proved: reply.proof.is_some(),
+        };
+        reply.map(pass).into_iter().collect()
+    }
+
+    /// Spends the share of a step: all that is left, unless the move may go on after it.
+    fn weigh_step(&mut self) -> Vec<Tally> {
+        let may_go_on = self.search.position().steps().any(|(_, step)| step.next.is_some());
+        self.spend(if may_go_on { STEP_SHARE } else { 1.0 })
+    }
+
+    fn best_moves(
+        &mut self,
+        count: usize,
+        position: &Position,
+        tactics: &mut Tactics,
+    ) -> Vec<Candidate> {
+        let ranking = self.weigh_step();
+        let tried = |&(rank, tally): &(usize, &Tally)| {
+            rank == 0 || tally.visits > 0 || tally.proof.is_some()
+        };
+        let mut moves: Vec<Candidate> = (ranking.iter().enumerate().take(count).filter(tried))
+            .filter_map(|(_, tally)| {
+                Some(Candidate::new(self.search.best_move_from(tally.cell)?, tally))
+            })
+            .collect();
+        let (Some(best), Some(first)) = (moves.first_mut(), ranking.first()) else { return moves };
+        let Some(mut steps) = self.finish_move(first.cell) else { return Vec::new() };
+        if !tactics.is_safe(position, steps) {
+            let preferred: Vec<Cell> = ranking.iter().map(|tally| tally.cell).collect();
+            match tactics.safe_move(position, &preferred) {
+                Some(safe) => steps = safe,
+                None => best.value = 0.0,
+            }
+        }
+        best.mv = steps.into();
+        let best = *best;
+        moves.retain(|other| other.mv != best.mv);
+        moves.insert(0, best);
+        moves
+    }
+
+    /// Commits to a first step, then searches each further step in turn.
+    fn finish_move(&mut self, first: Cell) -> Option<Steps> {
+        let mut cell = first;
+        loop {
+            let position = self.search.position();
+            if position.step(cell).ok()?.next.is_none() {
+                return Some(position.steps_with(cell));
+            }
+            self.search.advance(&[cell]);
+            self.line.push(cell);
+            cell = self.weigh_step().first()?.cell;
+        }
+    }
+}
+
+/// Swapping turns the tables, so it is worth what the best move on the board is not.
+fn offer_swap(moves: &mut Vec<Candidate>) {
+    let Some(&best) = moves.first() else { return };
+    let swap = Candidate { mv: Move::Swap, value: 1.0 - best.value, ..best };
+    let place = moves.iter().take_while(|other| other.value >= swap.value).count();
+    moves.insert(place, swap);
+}
+
+impl Player for Mcts {
+    fn choose(&mut self, game: &Game, control: &Control) -> Result<Choice, PlayerError> {
+        let best = self.think(game, 1, true, control)?.moves[0];
+        Ok(Choice { mv: best.mv, value: Some(best.value) })
+    }
+}

@@ -1,0 +1,58 @@
+//! What every computer player can do, and the simplest of them.
+
+use hexkin_core::{Game, Move, Rng};
+
+use crate::Control;
+
+/// Something that chooses moves. It may remember earlier calls, but is given the whole game each
+/// time, since moves can be taken back.
+pub trait Player: Send {
+    /// A legal move for the seat to move.
+    fn choose(&mut self, game: &Game, control: &Control) -> Result<Choice, PlayerError>;
+}
+
+/// A move, and what its player thinks of it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Choice {
+    /// The move.
+    pub mv: Move,
+    /// The mover's chance from 0 to 1, a draw counting half, if the player has an opinion.
+    pub value: Option<f64>,
+}
+
+impl From<Move> for Choice {
+    fn from(mv: Move) -> Choice {
+        Choice { mv, value: None }
+    }
+}
+
+/// Why a player has no move.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum PlayerError {
+    /// There is nothing to choose.
+    #[error("the game is over")]
+    GameOver,
+    /// The player broke down, for this reason.
+    #[error("{0}")]
+    Failed(String),
+}
+
+/// Plays any legal move with equal chance. It never swaps, resigns or passes by choice.
+#[derive(Clone, Debug)]
+pub struct RandomPlayer(Rng);
+
+impl RandomPlayer {
+    /// The player for a seed.
+    pub fn new(seed: u64) -> RandomPlayer {
+        RandomPlayer(Rng::new(seed))
+    }
+}
+
+impl Player for RandomPlayer {
+    fn choose(&mut self, game: &Game, _: &Control) -> Result<Choice, PlayerError> {
+        let mv = game.position().random_move(&mut self.0).filter(|_| !game.is_over());
+        mv.map(Choice::from).ok_or(PlayerError::GameOver)
+    }
+}

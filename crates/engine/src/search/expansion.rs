@@ -1,0 +1,87 @@
+//! Making a node: which steps it offers, and which of them look good before any is tried.
+
+use hexkin_core::{Cell, Colour, Outcome, Position, Rng};
+
+use super::bridges::Bridges;
+use super::simulation::{Simulation, mark};
+use super::tree::{Edge, Node};
+
+/// Head starts, as winning chances: for a stone that makes a bridge, for one that saves a bridge,
+/// and for one on a cell where a stone would end the game.
+const NEW_BRIDGE: f32 = 0.15;
+const SAVED_BRIDGE: f32 = 0.3;
+const THREAT: f32 = 1.0;
+
+/// Makes nodes, with buffers that last from one to the next.
+#[derive(Default)]
+pub(super) struct Expander {
+    edges: Vec<Edge>,
+    biases: Vec<f32>,
+}
+
+/// The result that a stone of `colour` on `cell` would bring if it were a whole move.
+#[inline]
+fn result_of(position: &Position, colour: Colour, cell: Cell) -> Option<Outcome> {
+    position.rules().judge(&position.imagine(colour, cell)?)
+}
+
+impl Expander {
+    pub(super) fn expand(
+        &mut self,
+        simulation: &Simulation,
+        bridges: &Bridges,
+        rng: &mut Rng,
+    ) -> Node {
+        let position = &simulation.position;
+        let (rules, mover) = (position.rules(), position.to_move());
+        self.note_local_biases(simulation, bridges);
+        self.edges.clear();
+        let mut forced = 0;
+        for (cell, step) in position.steps() {
+            let mut edge = Edge { cell, mark: mark(mover, step), bias: self.biases[cell.index()] };
+            // A little noise breaks ties, which would otherwise all go to the first cell.
+            edge.bias += rng.below(1024) as f32 * 1e-6;
+            let places_own = step.stone == Some(mover.stone());
+            let own_result = places_own.then(|| result_of(position, mover, cell)).flatten();
+            if own_result == Some(Outcome::Win(mover)) && rules.is_one_stone() {
+                let mut won = Node::new(mover, &[edge]);
+                won.prove(0, Outcome::Win(mover));
+                return won;
+            }
+            let blocks =
+                result_of(position, mover.other(), cell) == Some(Outcome::Win(mover.other()));
+            edge.bias += match own_result {
+                Some(result) if result == Outcome::Win(mover) => 2.0 * THREAT,
+                Some(_) => -THREAT,
+                None if blocks => THREAT,
+                None => 0.0,
+            };
+            self.edges.push(edge);
+            if blocks {
+                let last = self.edges.len() - 1;
+                self.edges.swap(forced, last);
+                forced += 1;
+            }
+        }
+        // With one stone a turn, a threat that more stones cannot spoil must be blocked in its cell.
+        if forced == 0 || !rules.is_one_stone() || !rules.more_stones_never_hurt() {
+            return Node::new(mover, &self.edges);
+        }
+        let mut node = Node::new(mover, &self.edges[..forced]);
+        if forced > 1 {
+            (0..forced).for_each(|edge| node.prove(edge, Outcome::Win(mover.other())));
+        }
+        node
+    }
+
+    fn note_local_biases(&mut self, simulation: &Simulation, bridges: &Bridges) {
+        self.biases.clear();
+        self.biases.resize(simulation.position.board().cell_count(), 0.0);
+        for cell in simulation.bridge_ends(bridges) {
+            self.biases[cell.index()] = NEW_BRIDGE;
+        }
+        for cell in simulation.bridge_replies(bridges) {
+            self.biases[cell.index()] += SAVED_BRIDGE;
+        }
+    }
+}

@@ -1,0 +1,268 @@
+//! Player specs: `human`, `random`, a level, or `mcts:KEY=VALUE,...`.
+
+use std::fmt;
+use std::str::FromStr;
+use std::time::Duration;
+
+use hexkin_core::words::{Unknown, quoted};
+
+use crate::mcts::Settings;
+use crate::units::{memory_text, parse_memory, parse_time, time_text};
+use crate::{Mcts, Player, RandomPlayer};
+
+const DEFAULT_MEMORY: u64 = 1 << 30;
+const MOST_SIMS: u64 = 1_000_000_000;
+const MOST_THREADS: usize = 256;
+
+/// Each name with a search behind it, and its simulations a move. `max` goes by the clock.
+const SEARCHERS: [(&str, Option<u64>); 6] = [
+    ("beginner", Some(16)),
+    ("easy", Some(250)),
+    ("medium", Some(3_000)),
+    ("hard", Some(40_000)),
+    ("max", None),
+    ("mcts", Some(10_000)),
+];
+const MAX_TIME: Duration = Duration::from_secs(3);
+const KEYS: [&str; 5] = ["sims", "time", "threads", "memory", "weights"];
+
+/// A player as users name one: `human`, `random`, a level from `beginner` to `max`, or
+/// `mcts:sims=2000,threads=2`. A level takes the same keys as `mcts`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PlayerSpec(Kind);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Kind {
+    Human,
+    Random,
+    Search(Search),
+}
+
+/// A searcher, with the keys that were written for it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+struct Search {
+    name: &'static str,
+    default_sims: Option<u64>,
+    sims: Option<u64>,
+    time: Option<Duration>,
+    threads: Option<usize>,
+    memory: Option<u64>,
+    weights: Option<&'static str>,
+}
+
+/// A player spec that names no player.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum PlayerSpecError {
+    /// The player or a key is not known.
+    #[error(transparent)]
+    Unknown(#[from] Unknown),
+    /// A key's value is unreadable or out of range.
+    #[error("{} is not valid: {expected}", quoted(.part))]
+    Value {
+        /// The key and value as they were written.
+        part: String,
+        /// What would be valid.
+        expected: &'static str,
+    },
+}
+
+impl Search {
+    fn set(&mut self, part: &str) -> Result<(), PlayerSpecError> {
+        fn fill<T>(
+            slot: &mut Option<T>,
+            value: Option<T>,
+            expected: &'static str,
+        ) -> Result<(), &'static str> {
+            match slot.replace(value.ok_or(expected)?) {
+                Some(_) => Err("the key is given twice"),
+                None => Ok(()),
+            }
+        }
+        let (key, value) = part.split_once('=').unwrap_or((part, ""));
+        let value = value.trim();
+        let filled = match key.trim().to_lowercase().as_str() {
+            "sims" => {
+                let sims =
+                    value.replace('_', "").parse().ok().filter(|n| (1..=MOST_SIMS).contains(n));
+                fill(&mut self.sims, sims, "sims is a whole number from 1 to 1000000000")
+            }
+            "time" => fill(
+                &mut self.time,
+                parse_time(value),
+                "time is from 1ms to 1000h, such as 500ms or 2s",
+            ),
+            "threads" => {
+                let threads = value.parse().ok().filter(|n| (1..=MOST_THREADS).contains(n));
+                fill(&mut self.threads, threads, "threads is a whole number from 1 to 256")
+            }
+            "memory" => {
+                let bytes = parse_memory(value).filter(|n| (1 << 20..=1 << 40).contains(n));
+                fill(&mut self.memory, bytes, "memory is from 1MiB to 1024GiB, such as 256MiB")
+            }
+            "weights" => {
+                let weights =
+                    ["builtin", "none"].into_iter().find(|w| w.eq_ignore_ascii_case(value));
+                fill(&mut self.weights, weights, "weights is builtin or none")
+            }
+            _ => return Err(Unknown::new("player option", key.trim(), KEYS).into()),
+        };
+        filled.map_err(|expected| PlayerSpecError::Value { part: part.to_owned(), expected })
+    }
+
+    fn is_max(&self) -> bool {
+        self.default_sims.is_none()
+    }
+
+    fn settings(&self) -> Settings {
+        let (sims, time) = match (self.sims, self.time) {
+            (None, None) => (self.default_sims, self.is_max().then_some(MAX_TIME)),
+            written => written,
+        };
+        let all_cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        let default_threads = || if self.is_max() { all_cores().min(MOST_THREADS) } else { 1 };
+        Settings {
+            sims: sims.unwrap_or(MOST_SIMS),
+            time,
+            threads: self.threads.unwrap_or_else(default_threads),
+            memory: usize::try_from(self.memory.unwrap_or(DEFAULT_MEMORY)).unwrap_or(usize::MAX),
+        }
+    }
+}
+
+impl PlayerSpec {
+    /// Whether a person is to choose the moves.
+    pub fn is_human(&self) -> bool {
+        self.0 == Kind::Human
+    }
+
+    /// The computer player for a seed, or `None` for `human`.
+    pub fn player(&self, seed: u64) -> Option<Box<dyn Player>> {
+        match &self.0 {
+            Kind::Human => None,
+            Kind::Random => Some(Box::new(RandomPlayer::new(seed))),
+            Kind::Search(search) => Some(Box::new(Mcts::new(search.settings(), seed))),
+        }
+    }
+
+    /// The searcher for a seed, or `None` for a player that does not search.
+    pub fn searcher(&self, seed: u64) -> Option<Mcts> {
+        match &self.0 {
+            Kind::Search(search) => Some(Mcts::new(search.settings(), seed)),
+            _ => None,
+        }
+    }
+
+    /// How many threads the player thinks on.
+    pub fn threads(&self) -> usize {
+        match &self.0 {
+            Kind::Search(search) => search.settings().threads,
+            _ => 1,
+        }
+    }
+
+    /// The same player, but one that would take all cores takes `cores` threads.
+    #[must_use]
+    pub fn on_cores(mut self, cores: usize) -> PlayerSpec {
+        if let Kind::Search(search) = &mut self.0
+            && search.is_max()
+            && search.settings().threads != cores
+        {
+            search.threads.get_or_insert(cores.clamp(1, MOST_THREADS));
+        }
+        self
+    }
+
+    /// The same player with `weights=none`, unless its spec says which weights to use.
+    #[must_use]
+    pub fn untrained_by_default(mut self) -> PlayerSpec {
+        if let Kind::Search(search) = &mut self.0 {
+            search.weights.get_or_insert("none");
+        }
+        self
+    }
+}
+
+impl FromStr for PlayerSpec {
+    type Err = PlayerSpecError;
+
+    fn from_str(text: &str) -> Result<PlayerSpec, PlayerSpecError> {
+        let (name, options) = text.split_once([':', ',']).unwrap_or((text, ""));
+        let parts = || options.split(',').map(str::trim).filter(|part| !part.is_empty());
+        let lower = name.trim().to_lowercase();
+        if let Some(&(name, default_sims)) = SEARCHERS.iter().find(|(name, _)| *name == lower) {
+            let mut search = Search { name, default_sims, ..Search::default() };
+            parts().try_for_each(|part| search.set(part))?;
+            if name == "mcts" && search.time.is_none() {
+                search.sims = search.sims.or(default_sims);
+            }
+            return Ok(PlayerSpec(Kind::Search(search)));
+        }
+        let names = ["human", "random"].into_iter().chain(SEARCHERS.map(|(name, _)| name));
+        let kind = match lower.as_str() {
+            "human" => Kind::Human,
+            "random" => Kind::Random,
+            _ => return Err(Unknown::new("player", name.trim(), names).into()),
+        };
+        let expected = "only mcts and the levels take options";
+        parts().next().map_or(Ok(PlayerSpec(kind)), |part| {
+            Err(PlayerSpecError::Value { part: part.to_owned(), expected })
+        })
+    }
+}
+
+impl fmt::Display for PlayerSpec {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let search = match &self.0 {
+            Kind::Human => return f.pad("human"),
+            Kind::Random => return f.pad("random"),
+            Kind::Search(search) => search,
+        };
+        let values = [
+            search.sims.map(|sims| sims.to_string()),
+            search.time.map(time_text),
+            search.threads.map(|threads| threads.to_string()),
+            search.memory.map(memory_text),
+            search.weights.map(str::to_owned),
+        ];
+        let written =
+            KEYS.iter().zip(values).filter_map(|(key, value)| Some(format!("{key}={}", value?)));
+        let options = written.collect::<Vec<String>>().join(",");
+        f.pad(&format!("{}{}{options}", search.name, if options.is_empty() { "" } else { ":" }))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use rstest::rstest;
+
+    #[rstest]
+    #[case("Human", "human")]
+    #[case("hard", "hard")]
+    #[case("mcts", "mcts:sims=10000")]
+    #[case("mcts:time=0.5s", "mcts:time=500ms")]
+    #[case("MCTS: memory=1.5gb, sims=2_000", "mcts:sims=2000,memory=1536MiB")]
+    #[case("max:threads=3,weights=none", "max:threads=3,weights=none")]
+    fn specs_resolve_and_round_trip(#[case] typed: &str, #[case] resolved: &str) {
+        let spec: PlayerSpec = typed.parse().unwrap();
+        assert_eq!(spec.to_string(), resolved);
+        assert_eq!(resolved.parse(), Ok(spec));
+    }
+
+    #[rstest]
+    #[case("medum", "did you mean 'medium'?")]
+    #[case("mcts:sim=5", "did you mean 'sims'?")]
+    #[case("mcts:sims=0", "from 1 to")]
+    #[case("mcts:sims", "from 1 to")]
+    #[case("mcts:time=5", "such as 500ms")]
+    #[case("mcts:time=-1s", "such as 500ms")]
+    #[case("mcts:threads=9999", "from 1 to 256")]
+    #[case("mcts:memory=1kb", "from 1MiB")]
+    #[case("mcts:sims=1,sims=2", "given twice")]
+    #[case("random:sims=1", "only mcts")]
+    fn a_bad_spec_says_what_is_valid(#[case] typed: &str, #[case] expected: &str) {
+        let message = typed.parse::<PlayerSpec>().unwrap_err().to_string();
+        assert!(message.contains(expected), "{message}");
+    }
+}

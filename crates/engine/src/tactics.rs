@@ -1,0 +1,107 @@
+//! Wins and losses in one whole move, found by looking and not left to sampling.
+
+use std::ops::ControlFlow;
+
+use hexkin_core::{Cell, Outcome, Position, Steps};
+
+/// How many cells one move's checks may look at: about half a second's worth. Only moves of
+/// several steps on the largest boards come near it.
+const EFFORT: usize = 60_000_000;
+
+pub(crate) struct Tactics {
+    most_stones: usize,
+    effort_left: usize,
+    /// The last winning reply, which probably refutes the next move too.
+    refutation: Option<Steps>,
+}
+
+impl Tactics {
+    pub(crate) fn new(position: &Position) -> Tactics {
+        let most_stones = position.rules().describe_turn().most_stones;
+        Tactics { most_stones, effort_left: EFFORT, refutation: None }
+    }
+
+    /// A move that wins at once.
+    pub(crate) fn winning_move(&mut self, position: &Position) -> Option<Steps> {
+        self.finish_to_win(position, self.most_stones, false)
+    }
+
+    fn finish_to_win(
+        &mut self,
+        position: &Position,
+        stones_left: usize,
+        completed: bool,
+    ) -> Option<Steps> {
+        self.effort_left = self.effort_left.checked_sub(position.board().cell_count())?;
+        let (rules, mover) = (position.rules(), position.to_move());
+        let win = Some(Outcome::Win(mover));
+        let mut trial: Option<Position> = None;
+        position.steps().find_map(|(cell, step)| {
+            let adds_own = step.stone == Some(mover.stone());
+            let completes =
+                || position.imagine(mover, cell).is_none_or(|new| rules.judge(&new) == win);
+            let completed = completed || adds_own && completes();
+            let stones_left = stones_left.saturating_sub(usize::from(adds_own));
+            // If more stones never hurt, a move can only win by a stone that completes a goal.
+            let can_add_more = step.next.is_some() && stones_left > 0;
+            if rules.more_stones_never_hurt() && !completed && !can_add_more {
+                return None;
+            }
+            let next = trial.get_or_insert_with(|| position.clone());
+            next.clone_from(position);
+            next.play_step(cell).ok()?;
+            match step.next {
+                None => (next.outcome() == win).then(|| position.steps_with(cell)),
+                Some(_) => self.finish_to_win(next, stones_left, completed),
+            }
+        })
+    }
+
+    /// Whether a move neither loses at once nor allows a winning reply.
+    pub(crate) fn is_safe(&mut self, position: &Position, steps: Steps) -> bool {
+        let loss = Some(Outcome::Win(position.to_move().other()));
+        self.effort_left = self.effort_left.saturating_sub(position.board().cell_count());
+        let mut after = position.clone();
+        if after.play(steps).is_err() || after.outcome().is_some() {
+            return after.outcome().is_some() && after.outcome() != loss;
+        }
+        if let Some(reply) = self.refutation {
+            let mut end = after.clone();
+            if reply.cells().iter().all(|&cell| end.play_step(cell).is_ok())
+                && end.outcome() == loss
+            {
+                return false;
+            }
+        }
+        let reply = self.winning_move(&after);
+        self.refutation = reply.or(self.refutation);
+        reply.is_none()
+    }
+
+    /// Any safe move, trying those that begin with the `preferred` cells first.
+    pub(crate) fn safe_move(&mut self, position: &Position, preferred: &[Cell]) -> Option<Steps> {
+        let threatened = self.refutation.map(|reply| reply.cells().to_vec()).unwrap_or_default();
+        let mut tried = vec![false; position.board().cell_count()];
+        for first in
+            threatened.into_iter().chain(preferred.iter().copied()).chain(position.board().cells())
+        {
+            if std::mem::replace(&mut tried[first.index()], true) || position.step(first).is_err() {
+                continue;
+            }
+            let mut check = |steps: Steps| match self.is_safe(position, steps) {
+                _ if self.effort_left < position.board().cell_count() => ControlFlow::Break(None),
+                true => ControlFlow::Break(Some(steps)),
+                false => ControlFlow::Continue(()),
+            };
+            let mut begun = position.clone();
+            let flow = match begun.play_step(first).ok()?.next {
+                None => check(Steps::one(first)),
+                Some(_) => begun.try_each_move(&mut check),
+            };
+            if let ControlFlow::Break(found) = flow {
+                return found;
+            }
+        }
+        None
+    }
+}
