@@ -1,6 +1,10 @@
 //! The six games together.
 
+pub use hexkin_cli::run;
 pub use hexkin_core::*;
+pub use {
+    hexkin_draw as draw, hexkin_engine as engine, hexkin_lab as lab, hexkin_record as record,
+};
 
 /// Hex, Y, Havannah, Pex, Atoll and Nex.
 pub fn registry() -> Registry {

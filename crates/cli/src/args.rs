@@ -1,0 +1,54 @@
+//! The flags that several commands share, so that they behave alike.
+
+use std::hash::{BuildHasher, RandomState};
+use std::time::Duration;
+
+use anyhow::Result;
+use hexkin_engine::{PlayerSpec, units};
+
+pub const GAME_HELP: &str = "The game, as NAME[:SIZE][,KEY=VALUE]...; the games command lists them";
+pub const PLAYER_HELP: &str = "random, a level (beginner, easy, medium, hard, max), or \
+    mcts:KEY=VALUE,... with the keys sims, time, threads, memory and weights";
+
+#[derive(clap::Args)]
+pub struct SeedArg {
+    /// The seed, which makes a run repeatable [default: a new one, which is reported]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+}
+
+impl SeedArg {
+    /// The seed that was given, or else a new one that is short enough to type.
+    pub fn or_new(&self) -> u64 {
+        self.seed.unwrap_or_else(|| RandomState::new().hash_one(0) % 1_000_000_000)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct ThreadsArg {
+    /// How many threads to use [default: all cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+impl ThreadsArg {
+    pub fn count(&self) -> usize {
+        let all_cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        self.threads.map_or_else(all_cores, usize::from)
+    }
+
+    /// Reads a player spec. A player that takes all cores gets these threads.
+    pub fn player(&self, spec: &str) -> Result<PlayerSpec> {
+        Ok(spec.parse::<PlayerSpec>()?.on_cores(self.count()))
+    }
+}
+
+/// Reads a number of games.
+pub fn games() -> clap::builder::RangedU64ValueParser {
+    clap::value_parser!(u64).range(1..=1_000_000_000)
+}
+
+/// Reads a time limit.
+pub fn time(text: &str) -> Result<Duration, &'static str> {
+    units::parse_time(text).ok_or("give a time from 1ms to 1000h, such as 500ms, 2s or 10m")
+}

@@ -1,0 +1,100 @@
+//! `analyse`: what the search thinks of a position.
+
+use std::time::Instant;
+
+use anyhow::{Context, Result, bail};
+use hexkin_core::{Game, Registry};
+use hexkin_draw::result_text;
+use hexkin_engine::{Analysis, Candidate};
+use hexkin_lab::Table;
+use serde_json::{Value, json};
+
+use crate::args::{SeedArg, ThreadsArg};
+use crate::input::PositionArg;
+use crate::screen::Screen;
+use crate::{interrupt, output};
+
+/// Find the best moves in a position, with their chances
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  hexkin analyse hex:9 e5
+  hexkin analyse game.json --player max
+  hexkin analyse y:9,swap=off --player mcts:sims=100000 --seed 1 --json")]
+pub struct Args {
+    #[command(flatten)]
+    position: PositionArg,
+    /// Who searches: a level, or mcts:KEY=VALUE,... with the keys sims, time, threads, memory and weights
+    #[arg(long, default_value = "hard")]
+    player: String,
+    /// How many moves to list at most
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u16).range(1..))]
+    count: u16,
+    #[command(flatten)]
+    seed: SeedArg,
+    #[command(flatten)]
+    threads: ThreadsArg,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Args {
+    pub fn run(self, registry: &Registry) -> Result<()> {
+        let game = self.position.load(registry)?.game;
+        let (spec, seed) = (self.threads.player(&self.player)?, self.seed.or_new());
+        let mut searcher = spec
+            .searcher(seed)
+            .with_context(|| format!("{spec} does not search; give a level or mcts"))?;
+        if game.is_over() {
+            bail!("the game is over: {}", result_text(&game));
+        }
+        let started = Instant::now();
+        let analysis = searcher.analyse(&game, self.count.into(), &interrupt::control())?;
+        output::note(format!(
+            "{} simulations in {:.2} s",
+            analysis.sims,
+            started.elapsed().as_secs_f64()
+        ));
+        if self.json {
+            let entry = |c: &Candidate| json!({ "move": c.mv.text(game.board()), "value": c.value, "sims": c.sims, "proved": c.proved });
+            return output::print(output::json_line(&json!({
+                "game": game.rules().spec().to_string(),
+                "to_move": game.to_move(),
+                "player": spec.to_string(),
+                "seed": seed,
+                "sims": analysis.sims,
+                "moves": analysis.moves.iter().map(entry).collect::<Vec<Value>>(),
+            }))?);
+        }
+        let screen = Screen::of_stdout();
+        let pie = if game.opens_under_pie_rule() {
+            "The opponent may swap, so the most even opening is best.\n"
+        } else {
+            ""
+        };
+        let table = table(&game, &analysis).text(screen.width());
+        output::print(format!(
+            "{}\nSearched by {spec}, seed {seed}.\n{pie}\n{table}",
+            screen.game(&game, None)
+        ))
+    }
+}
+
+fn table(game: &Game, analysis: &Analysis) -> Table {
+    let mut table = Table::new();
+    table.row("move", ["chance", "simulations"]);
+    for candidate in &analysis.moves {
+        table.row(candidate.mv.text(game.board()), [chance(candidate), candidate.sims.to_string()]);
+    }
+    table
+}
+
+/// The mover's chance, in words if it is certain.
+pub fn chance(candidate: &Candidate) -> String {
+    match candidate.value {
+        value if !candidate.proved => format!("{:.0}%", 100.0 * value),
+        0.75.. => "proved win".to_owned(),
+        0.25.. => "proved draw".to_owned(),
+        _ => "proved loss".to_owned(),
+    }
+}

@@ -1,0 +1,67 @@
+//! The commands, one to a module.
+
+mod analyse;
+mod bench;
+mod board;
+mod compare;
+mod duel;
+mod games;
+mod perft;
+mod play;
+mod replay;
+mod rules;
+mod show;
+
+use anyhow::Result;
+use hexkin_core::Registry;
+
+/// Play and compare connection games.
+#[derive(clap::Parser)]
+#[command(
+    name = "hexkin",
+    version,
+    max_term_width = 100,
+    after_help = "Examples:
+  hexkin play hex                 play Hex against the computer
+  hexkin rules havannah           learn a game
+  hexkin compare                  compare all the games
+  hexkin match y:9 hard medium    compare two players"
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    Play(play::Args),
+    Games(games::Args),
+    Rules(rules::Args),
+    Board(board::Args),
+    Show(show::Args),
+    Replay(replay::Args),
+    #[command(alias = "analyze")]
+    Analyse(analyse::Args),
+    Compare(compare::Args),
+    Match(duel::Args),
+    Perft(perft::Args),
+    Bench(bench::Args),
+}
+
+impl Cli {
+    pub fn run(self, registry: &Registry) -> Result<()> {
+        match self.command {
+            Command::Play(args) => args.run(registry),
+            Command::Games(args) => args.run(registry),
+            Command::Rules(args) => args.run(registry),
+            Command::Board(args) => args.run(registry),
+            Command::Show(args) => args.run(registry),
+            Command::Replay(args) => args.run(registry),
+            Command::Analyse(args) => args.run(registry),
+            Command::Compare(args) => args.run(registry),
+            Command::Match(args) => args.run(registry),
+            Command::Perft(args) => args.run(registry),
+            Command::Bench(args) => args.run(registry),
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! `rules`: a game's rule sheet, written from what its goals and turn say about themselves.
+
+use anyhow::Result;
+use hexkin_core::{Colour, Game, Move, Region, Registry, Rules};
+use hexkin_draw::goal_text;
+use hexkin_engine::{Control, PlayerSpec};
+
+use crate::args::GAME_HELP;
+use crate::output;
+use crate::screen::Screen;
+
+const EXAMPLE_CELLS: usize = 30;
+
+/// Explain a game's rules, with a small won position
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  hexkin rules nex\n  hexkin rules hex:14,swap=off")]
+pub struct Args {
+    #[arg(help = GAME_HELP)]
+    game: String,
+}
+
+impl Args {
+    pub fn run(self, registry: &Registry) -> Result<()> {
+        let screen = Screen::of_stdout();
+        let sheet = rule_sheet(registry, &registry.rules(&self.game)?, screen)?;
+        let example = example_game(&registry.rules_near(&self.game, EXAMPLE_CELLS)?)?;
+        output::print(format!(
+            "{sheet}\nA finished game on a small board:\n\n{}",
+            screen.game(&example, None)
+        ))
+    }
+}
+
+/// The rules in words.
+pub fn rule_sheet(registry: &Registry, rules: &Rules, screen: Screen) -> Result<String> {
+    let (game, board) = (registry.game(rules.spec().name())?, rules.board());
+    let by =
+        if game.credit().is_empty() { String::new() } else { format!(", by {}", game.credit()) };
+    let shape = if game.board().is_empty() { String::new() } else { format!(": {}", game.board()) };
+    let mut items = vec![
+        ("Board", format!("{} cells{shape}. Sizes: {}.", board.cell_count(), game.sizes())),
+        (
+            "Turn",
+            format!("Blue moves first, and the players alternate. {}", rules.describe_turn().text),
+        ),
+    ];
+    match Colour::BOTH.map(|colour| goal_text(rules, colour)) {
+        [blue, red] if blue == red => items.push(("Goal", format!("Either colour: {blue}."))),
+        [blue, red] => {
+            items.extend([("Goal", format!("Blue: {blue}.")), ("", format!("Red: {red}."))])
+        }
+    }
+    items.push(("", "Stones of one colour are joined if their cells touch.".into()));
+    if board.cells().any(|cell| board.regions_at(cell).len() > 1) {
+        items.push(("", "A cell where two sides or islands meet touches both.".into()));
+    }
+    if board.regions().iter().filter_map(Region::conducts).next().is_some() {
+        let text = "Your islands conduct: a chain may end on one, and go on from any other cell that touches it.";
+        items.push(("", text.into()));
+    }
+    let draws = if rules.has_no_draws() {
+        "There are none."
+    } else {
+        "A game in which nobody can move is drawn."
+    };
+    items.push(("Draws", draws.into()));
+    let pie = "As the second move only, the second player may swap: take over blue and its opening, \
+        which leaves red and the next move to the first player. So open with a move that is neither strong nor weak.";
+    items.push(("Swap", if rules.spec().pie_rule() { pie } else { "The pie rule is off." }.into()));
+
+    let body = items.iter().map(|(heading, text)| screen.paragraph(&format!("{heading:7}"), text));
+    Ok(screen.paragraph("", &format!("{}{by}", rules.spec())) + "\n" + &body.collect::<String>())
+}
+
+/// A searcher beats a random player quickly, which leaves a board that is easy to read.
+fn example_game(rules: &Rules) -> Result<Game> {
+    let specs: [PlayerSpec; 2] = ["mcts:sims=2000,weights=none".parse()?, "random".parse()?];
+    let mut players: Vec<_> = specs.iter().filter_map(|spec| spec.player(1)).collect();
+    let mut game = Game::from_position(Game::new(rules).position().clone());
+    while !game.is_over() {
+        let mv: Move = players[game.to_move().index()].choose(&game, &Control::new())?.mv;
+        game.play(mv)?;
+    }
+    Ok(game)
+}

@@ -1,0 +1,36 @@
+//! The command-line runner that all hexkin games share.
+//!
+//! A program is a registry of games and one call:
+//!
+//! ```no_run
+//! fn main() -> std::process::ExitCode {
+//!     hexkin_cli::run(hexkin_core::Registry::new().with(hexkin_hex::game()))
+//! }
+//! ```
+
+mod args;
+mod commands;
+mod input;
+mod interrupt;
+mod output;
+mod progress;
+mod screen;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use hexkin_core::Registry;
+
+/// Runs the command that the program's arguments give, with the games of `registry`.
+///
+/// The exit status is 0 when done, 1 for bad input or a failure, and 2 for wrong usage.
+pub fn run(registry: Registry) -> ExitCode {
+    match commands::Cli::parse().run(&registry) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) if error.is::<output::ClosedPipe>() => ExitCode::SUCCESS,
+        Err(error) => {
+            output::note(format!("error: {error:#}"));
+            ExitCode::FAILURE
+        }
+    }
+}

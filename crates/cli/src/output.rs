@@ -1,0 +1,60 @@
+//! Results go to standard output or a file, and all else to standard error.
+
+use std::fmt;
+use std::io::{self, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+use hexkin_core::words::{listed, printable};
+use serde::Serialize;
+
+/// Whoever read the output has gone, which ends the program quietly.
+#[derive(Debug)]
+pub struct ClosedPipe;
+
+impl fmt::Display for ClosedPipe {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("the output was closed")
+    }
+}
+
+impl std::error::Error for ClosedPipe {}
+
+pub fn print(text: impl AsRef<str>) -> Result<()> {
+    let mut out = io::stdout().lock();
+    match out.write_all(text.as_ref().as_bytes()).and_then(|()| out.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Err(ClosedPipe.into()),
+        other => other.context("cannot write the output"),
+    }
+}
+
+pub fn json_line(value: &impl Serialize) -> Result<String> {
+    Ok(serde_json::to_string(value)? + "\n")
+}
+
+/// One line on standard error. It may quote users' text, so control characters are spelled out.
+pub fn note(text: impl AsRef<str>) {
+    // With standard error gone too, there is nobody left to tell.
+    writeln!(io::stderr(), "{}", printable(text.as_ref())).ok();
+}
+
+/// Which of `formats` a file's extension asks for. It also checks that the file's folder exists,
+/// so that a long run is not wasted on a slip.
+pub fn format_of(path: &Path, formats: &[&'static str]) -> Result<&'static str> {
+    let extension = path.extension().unwrap_or_default();
+    let Some(format) = formats.iter().find(|format| extension.eq_ignore_ascii_case(format)) else {
+        let endings = listed(formats.iter().map(|format| format!(".{format}")), "or");
+        bail!("cannot tell the format of {}: its name must end in {endings}", path.display());
+    };
+    if let Some(folder) =
+        path.parent().filter(|folder| *folder != Path::new("") && !folder.is_dir())
+    {
+        bail!("cannot write {}: there is no folder {}", path.display(), folder.display());
+    }
+    Ok(format)
+}
+
+pub fn write_file(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
+    hexkin_record::replace_file(path, contents.as_ref())
+        .with_context(|| format!("cannot write {}", path.display()))
+}

@@ -1,0 +1,75 @@
+//! Fitting boards and words to the terminal, if there is one.
+
+use std::io::{self, IsTerminal};
+
+use hexkin_core::{Colour, Game, Seat};
+use hexkin_draw::{Picture, TextStyle, goal_text, result_text};
+
+/// The lines that the words under a board and a prompt take up.
+const CAPTION_LINES: usize = 8;
+const WIDEST_PROSE: usize = 100;
+
+/// Where text is going.
+#[derive(Clone, Copy)]
+pub struct Screen {
+    /// Its columns and lines, if it is a terminal.
+    size: Option<(usize, usize)>,
+    colour: bool,
+}
+
+pub fn wants_colour() -> bool {
+    std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+        && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
+}
+
+impl Screen {
+    /// A file or a pipe.
+    pub const PLAIN: Screen = Screen { size: None, colour: false };
+
+    pub fn of_stdout() -> Screen {
+        let size = terminal_size::terminal_size_of(io::stdout());
+        Screen {
+            size: size.map(|(width, height)| (usize::from(width.0), usize::from(height.0))),
+            colour: io::stdout().is_terminal() && wants_colour(),
+        }
+    }
+
+    /// The width for tables. A pipe has no limit.
+    pub fn width(self) -> usize {
+        self.size.map_or(usize::MAX, |(columns, _)| columns)
+    }
+
+    /// Wraps a paragraph whose first line starts with `lead`.
+    pub fn paragraph(self, lead: &str, text: &str) -> String {
+        let indent = " ".repeat(textwrap::core::display_width(lead));
+        let options = textwrap::Options::new(self.width().min(WIDEST_PROSE)).break_words(false);
+        textwrap::fill(text, options.initial_indent(lead).subsequent_indent(&indent)) + "\n"
+    }
+
+    /// The board, who is who, and how the game stands. `names` are the players by seat.
+    pub fn game(self, game: &Game, names: Option<&[String; 2]>) -> String {
+        let (columns, lines) = self.size.unwrap_or_default();
+        let style = TextStyle::new()
+            .coloured(self.colour)
+            .within(columns, lines.saturating_sub(CAPTION_LINES));
+        let picture = Picture::of(game);
+        let mut text = picture.text(style) + "\n";
+        let goals = Colour::BOTH.map(|colour| goal_text(game.rules(), colour));
+        let [blue, red] = Colour::BOTH.map(|colour| {
+            let seat: Seat = game.seat_of(colour);
+            let name = names.map(|names| format!(", {}", names[seat.index()])).unwrap_or_default();
+            format!("{} {colour} ({seat}{name})", style.stone(colour.stone()))
+        });
+        if goals[0] == goals[1] {
+            text += &self.paragraph("", &format!("{blue} and {red} both: {}", goals[0]));
+        } else {
+            text += &self.paragraph("", &format!("{blue}: {}", goals[0]));
+            text += &self.paragraph("", &format!("{red}: {}", goals[1]));
+        }
+        let key = picture.text_key();
+        if !key.is_empty() {
+            text += &self.paragraph("", &key.join(";  "));
+        }
+        text + &format!("{}: {}\n", game.rules().spec(), result_text(game))
+    }
+}

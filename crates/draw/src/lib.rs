@@ -1,0 +1,20 @@
+//! Pictures of any hexkin position, made from the board's graph and polygons alone.
+//!
+//! ```
+//! use hexkin_core::Game;
+//! use hexkin_draw::{Picture, TextStyle};
+//!
+//! let mut game = Game::new(&hexkin_hex::game().rules_at(3)?);
+//! game.play_all(["b2", "c1"])?;
+//! let text = Picture::of(&game).text(TextStyle::new());
+//! assert!(text.contains(". .(O)"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod caption;
+mod picture;
+mod text;
+
+pub use caption::{goal_text, result_text};
+pub use picture::Picture;
+pub use text::TextStyle;

@@ -1,0 +1,122 @@
+//! Any other board, as named cells with a line for each link.
+
+use anstyle::Style;
+use hexkin_core::{Cell, Point};
+
+use super::canvas::{Canvas, Spot};
+use super::{FAINT, border_mark, ink};
+use crate::Picture;
+
+/// However close two cells lie, a diagram is at most this many cells across.
+const MOST_CELLS_ACROSS: f64 = 200.0;
+
+/// The mark beside the cells that touch a region that belongs to neither colour.
+pub(super) fn shared_mark(region: usize) -> char {
+    char::from_digit(region as u32 + 1, 10).unwrap_or('*')
+}
+
+pub(super) fn draw(picture: &Picture<'_>, roomy: bool) -> Canvas {
+    let board = picture.position.board();
+    let places: Vec<Point> =
+        board.cells().map(|cell| board.schematic(cell).unwrap_or(board.centre(cell))).collect();
+    let width = picture.name_width();
+    let pitch = width + if roomy { 3 } else { 2 };
+    let (unit, origin) = (spacing(&places), places[0]);
+    let spot = |place: &Point| {
+        let place = (*place - origin) * (1.0 / unit);
+        ((place.x * f64::from(pitch)).round() as i32, (place.y * 2.0).round() as i32)
+    };
+    let spots: Vec<Spot> = places.iter().map(spot).collect();
+
+    let mut canvas = Canvas::default();
+    for cell in board.cells() {
+        for near in board.neighbours(cell).iter().filter(|&&near| near > cell) {
+            draw_link(
+                &mut canvas,
+                spots[cell.index()],
+                spots[near.index()],
+                link_style(picture, cell, *near),
+            );
+        }
+    }
+    for cell in board.cells() {
+        let spot = spots[cell.index()];
+        canvas.write_centred(spot, &" ".repeat(width as usize), FAINT);
+        picture.write_cell(&mut canvas, cell, spot, board.name(cell));
+    }
+    mark_regions(&mut canvas, picture, &places, &spots, width / 2 + 2);
+    canvas
+}
+
+/// The least distance between two places, in king's moves.
+fn spacing(places: &[Point]) -> f64 {
+    let king = |step: Point| step.x.abs().max(step.y.abs());
+    let pairs =
+        places.iter().enumerate().flat_map(|(i, &a)| places[..i].iter().map(move |&b| king(a - b)));
+    let (min, max) = Point::bounds(places.iter().copied());
+    pairs.reduce(f64::min).unwrap_or(1.0).max(king(max - min) / MOST_CELLS_ACROSS)
+}
+
+/// A link between two stones of one colour takes that colour, so that chains stand out.
+fn link_style(picture: &Picture<'_>, one: Cell, other: Cell) -> Style {
+    let stone =
+        picture.position.stone(one).filter(|&stone| picture.position.stone(other) == Some(stone));
+    stone.filter(|stone| stone.colour().is_some()).map_or(FAINT, |stone| ink(stone).bold())
+}
+
+fn draw_link(canvas: &mut Canvas, from: Spot, to: Spot, style: Style) {
+    let (across, down) = (to.0 - from.0, to.1 - from.1);
+    let is_steep = down.abs() > 1 && across.abs() <= 4 * down.abs();
+    let steps = if is_steep { down.abs() } else { across.abs() };
+    for step in 1..steps {
+        let along = |start: i32, length: i32| {
+            f64::from(start) + f64::from(length * step) / f64::from(steps)
+        };
+        let (x, y) = (along(from.0, across), along(from.1, down));
+        let stroke = match y - y.round() {
+            _ if is_steep && across.abs() < down.abs() => "|",
+            _ if is_steep && across * down > 0 => "\\",
+            _ if is_steep => "/",
+            ..-0.2 => "'",
+            0.2.. => ".",
+            _ => "-",
+        };
+        canvas.write((x.round() as i32, y.round() as i32), stroke, style);
+    }
+}
+
+/// Puts each region's mark beside its cells, on the free side that best faces outwards.
+fn mark_regions(
+    canvas: &mut Canvas,
+    picture: &Picture<'_>,
+    places: &[Point],
+    spots: &[Spot],
+    reach: i32,
+) {
+    let rules = picture.position.rules();
+    let mean = |points: &[Point]| {
+        points.iter().fold(Point::default(), |sum, &p| sum + p) * (1.0 / points.len() as f64)
+    };
+    for (index, region) in rules.board().regions().iter().enumerate() {
+        let (mark, style) = match rules.region_owner(index) {
+            Some(owner) => (border_mark(owner), ink(owner.stone())),
+            None => (shared_mark(index), Style::new()),
+        };
+        let members: Vec<Point> = region.cells().iter().map(|cell| places[cell.index()]).collect();
+        let outwards = mean(&members) - mean(places);
+        let mut ways: Vec<Spot> =
+            vec![(0, -1), (0, 1), (-1, 0), (1, 0), (-1, -1), (1, -1), (-1, 1), (1, 1)];
+        // A mark on a diagonal could belong to either of two cells, so straight ways come first.
+        let merit = |&(x, y): &Spot| {
+            outwards.dot(Point::new(x.into(), y.into())) / f64::from(x.abs() + y.abs()).powi(2)
+        };
+        ways.sort_by(|a, b| merit(b).total_cmp(&merit(a)));
+        for cell in region.cells() {
+            let (column, line) = spots[cell.index()];
+            let mut beside = ways.iter().map(|&(x, y)| (column + x * reach, line + y));
+            if let Some(spot) = beside.find(|&spot| canvas.is_blank(spot)) {
+                canvas.write(spot, &mark.to_string(), style);
+            }
+        }
+    }
+}

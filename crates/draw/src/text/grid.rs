@@ -1,0 +1,136 @@
+//! Boards cut from a lattice, where neighbours are plain from the layout.
+
+use std::collections::BTreeMap;
+
+use anstyle::Style;
+use hexkin_core::{Board, Lattice, Point, RegionSet, Site};
+
+use super::canvas::{Canvas, Spot};
+use super::{border_mark, ink};
+use crate::Picture;
+
+pub(super) fn draw(picture: &Picture<'_>, lattice: Lattice, roomy: bool) -> Canvas {
+    let (rules, board) = (picture.position.rules(), picture.position.board());
+    // Rows that zigzag cannot be followed from a number at the edge.
+    let names_inside = lattice == Lattice::HexagonColumns;
+    let zoom = if roomy { 2.0 } else { 1.0 };
+    let half_step = 3f64.sqrt() / 2.0;
+    let (across, down) = match lattice {
+        Lattice::HexagonColumns => {
+            (f64::from(picture.name_width() + 1 + i32::from(roomy)) / 1.5, 1.0 / half_step)
+        }
+        Lattice::Hexagons | Lattice::HexagonsLeaningLeft => (zoom / half_step, zoom / 1.5),
+        _ => (zoom, zoom / 2.0),
+    };
+    let spot = |site: Site| {
+        let centre = lattice.centre(site);
+        ((centre.x * across).round() as i32, (centre.y * down).round() as i32)
+    };
+
+    let mut canvas = Canvas::default();
+    for (cell, site) in board.cells().filter_map(|cell| Some((cell, board.site(cell)?))) {
+        picture.write_cell(
+            &mut canvas,
+            cell,
+            spot(site),
+            if names_inside { board.name(cell) } else { "." },
+        );
+    }
+    let mut has_border = false;
+    for (region, sites) in border_sites(board, lattice) {
+        let Some(owner) = rules.region_owner(region) else { continue };
+        has_border = true;
+        let mark = border_mark(owner).to_string().repeat(if names_inside { 3 } else { 1 });
+        sites.iter().for_each(|&site| canvas.write_centred(spot(site), &mark, ink(owner.stone())));
+        if names_inside {
+            let spots: Vec<Spot> = sites.iter().map(|&site| spot(site)).collect();
+            let middle = board.site(board.regions()[region].cells()[0]).map(spot);
+            let outwards = outwards(board, lattice, &sites);
+            let name = board.regions()[region].name();
+            let (column, line) = spots.get(spots.len() / 2).copied().or(middle).unwrap_or_default();
+            let place = if outwards.x.abs() > outwards.y.abs() {
+                (column + (name.len() as i32 / 2 + 3) * outwards.x.signum() as i32, line)
+            } else {
+                let lines = spots.iter().map(|spot| spot.1);
+                (
+                    column,
+                    if outwards.y < 0.0 {
+                        lines.min().unwrap_or(0) - 1
+                    } else {
+                        lines.max().unwrap_or(0) + 1
+                    },
+                )
+            };
+            canvas.write_centred(place, name, ink(owner.stone()).bold());
+        }
+    }
+    if !names_inside {
+        write_coordinates(&mut canvas, board, &spot, 1 + i32::from(has_border), roomy);
+    }
+    canvas
+}
+
+/// For each region, the sites just off the board that touch it and no other.
+fn border_sites(board: &Board, lattice: Lattice) -> BTreeMap<usize, Vec<Site>> {
+    let mut common: BTreeMap<(i32, i32), RegionSet> = BTreeMap::new();
+    for (cell, site) in board.cells().filter_map(|cell| Some((cell, board.site(cell)?))) {
+        for outside in lattice.around(site).filter(|&near| board.cell_at(near).is_none()) {
+            let regions = common.entry((outside.x, outside.y)).or_insert(board.regions_at(cell));
+            *regions = *regions & board.regions_at(cell);
+        }
+    }
+    let mut border: BTreeMap<usize, Vec<Site>> = BTreeMap::new();
+    for ((x, y), regions) in common.into_iter().filter(|(_, regions)| regions.len() == 1) {
+        regions.iter().for_each(|region| border.entry(region).or_default().push(Site::new(x, y)));
+    }
+    border
+}
+
+/// The way from the board to some sites just off it.
+fn outwards(board: &Board, lattice: Lattice, sites: &[Site]) -> Point {
+    let steps = sites.iter().flat_map(|&site| {
+        let on_board = lattice.around(site).filter(|&near| board.cell_at(near).is_some());
+        on_board.map(move |near| lattice.centre(site) - lattice.centre(near))
+    });
+    steps.fold(Point::default(), |sum, step| sum + step)
+}
+
+/// Letters and numbers stand `gap` sites before each column and row, in line with it. A board
+/// that fills its box has room for them at the far ends too.
+fn write_coordinates(
+    canvas: &mut Canvas,
+    board: &Board,
+    spot: &dyn Fn(Site) -> Spot,
+    gap: i32,
+    roomy: bool,
+) {
+    let (mut columns, mut rows) = (BTreeMap::new(), BTreeMap::new());
+    for site in board.cells().filter_map(|cell| board.site(cell)) {
+        columns.entry(site.x).or_insert((site.y, site.y)).1 = site.y;
+        rows.entry(site.y).or_insert((site.x, site.x)).1 = site.x;
+    }
+    let is_box = columns.len() * rows.len() == board.cell_count();
+    for (&x, &(first, last)) in &columns {
+        let name = Site::new(x, 0).column_name();
+        let ends = [(first - gap, 1 - name.len() as i32), (last + gap, 0)];
+        for (y, lift) in ends.into_iter().take(1 + usize::from(is_box)) {
+            let (column, line) = spot(Site::new(x, y));
+            if roomy {
+                canvas.write((column, line), &name, Style::new());
+            } else {
+                // Two letters side by side would run into the next column's.
+                for (line, letter) in (line + lift..).zip(name.chars()) {
+                    canvas.write((column, line), &letter.to_string(), Style::new());
+                }
+            }
+        }
+    }
+    for (&y, &(first, last)) in &rows {
+        let number = (y + 1).to_string();
+        let (column, line) = spot(Site::new(first - gap, y));
+        canvas.write((column + 1 - number.len() as i32, line), &number, Style::new());
+        if is_box {
+            canvas.write(spot(Site::new(last + gap, y)), &number, Style::new());
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! Boards in plain ASCII, with colour as an extra.
+//!
+//! Rows of hexagons or squares get coordinates round the edge. Other boards name each empty cell,
+//! and draw their links unless a lattice makes them plain.
+
+mod canvas;
+mod diagram;
+mod grid;
+
+use anstyle::{AnsiColor, Style};
+use hexkin_core::{Cell, Colour, Stone};
+
+use crate::Picture;
+use canvas::{Canvas, Spot};
+
+const CHAIN: char = '@';
+const FAINT: Style = Style::new().dimmed();
+
+/// How a board is to be written as text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[must_use]
+pub struct TextStyle {
+    colour: bool,
+    room: (usize, usize),
+}
+
+impl TextStyle {
+    /// Compact, and without colour.
+    pub fn new() -> TextStyle {
+        TextStyle::default()
+    }
+
+    /// Whether to colour the text with ANSI codes.
+    pub fn coloured(self, colour: bool) -> TextStyle {
+        TextStyle { colour, ..self }
+    }
+
+    /// Spreads the board out if it then still fits in this many columns and lines.
+    pub fn within(self, columns: usize, lines: usize) -> TextStyle {
+        TextStyle { room: (columns, lines), ..self }
+    }
+
+    /// The character for a stone, in its colour.
+    pub fn stone(self, stone: Stone) -> String {
+        let style = if self.colour { ink(stone).bold() } else { Style::new() };
+        format!("{style}{}{style:#}", glyph(stone))
+    }
+}
+
+fn glyph(stone: Stone) -> char {
+    match stone {
+        Stone::Blue => 'X',
+        Stone::Red => 'O',
+        Stone::Neutral => '#',
+    }
+}
+
+fn ink(stone: Stone) -> Style {
+    match stone {
+        Stone::Blue => AnsiColor::BrightBlue.on_default(),
+        Stone::Red => AnsiColor::BrightRed.on_default(),
+        Stone::Neutral => Style::new(),
+    }
+}
+
+/// The mark beside the cells that touch a region of this colour.
+fn border_mark(owner: Colour) -> char {
+    glyph(owner.stone()).to_ascii_lowercase()
+}
+
+impl Picture<'_> {
+    /// The board as lines of text.
+    pub fn text(&self, style: TextStyle) -> String {
+        let draw = |roomy: bool| match self.position.board().grid() {
+            Some(lattice) => grid::draw(self, lattice, roomy),
+            None => diagram::draw(self, roomy),
+        };
+        let (compact, roomy) = (draw(false), draw(true));
+        let (columns, lines) = roomy.size();
+        let fits = columns <= style.room.0 && lines <= style.room.1.max(compact.size().1);
+        if fits { roomy } else { compact }.render(style.colour)
+    }
+
+    /// What the marks in [`Picture::text`] mean, besides the two colours' stones.
+    pub fn text_key(&self) -> Vec<String> {
+        let rules = self.position.rules();
+        let regions = rules.board().regions();
+        let mut key = Vec::new();
+        if (0..regions.len()).any(|region| rules.region_owner(region).is_some()) {
+            let kind =
+                if regions.iter().any(|r| r.conducts().is_some()) { "islands" } else { "sides" };
+            let [blue, red] = Colour::BOTH.map(border_mark);
+            key.push(format!("{blue} {red} their {kind}"));
+        }
+        if rules.board().grid().is_none() {
+            let shared = (0..regions.len()).filter(|&region| rules.region_owner(region).is_none());
+            key.extend(shared.map(|region| {
+                format!("{} {}", diagram::shared_mark(region), regions[region].name())
+            }));
+        }
+        key.extend(
+            (self.position.count(Stone::Neutral) > 0)
+                .then(|| format!("{} neutral", glyph(Stone::Neutral))),
+        );
+        key.extend((!self.last_move.is_empty()).then(|| "( ) last move".to_owned()));
+        key.extend((!self.chain.is_empty()).then(|| format!("{CHAIN} the deciding chain")));
+        key
+    }
+
+    /// Writes a cell: its stone, or else `empty`.
+    fn write_cell(&self, canvas: &mut Canvas, cell: Cell, (column, line): Spot, empty: &str) {
+        let is_last = self.last_move.contains(&cell);
+        match self.position.stone(cell) {
+            None => canvas.write_centred((column, line), empty, FAINT),
+            Some(stone) => {
+                let (glyph, style) = if self.is_in_chain(cell) {
+                    (CHAIN, ink(stone).bold().invert())
+                } else {
+                    (glyph(stone), ink(stone).bold())
+                };
+                // Among names, a lone character would be lost.
+                let width = if empty.len() == 1 || is_last { 1 } else { 3 };
+                canvas.write_centred((column, line), &glyph.to_string().repeat(width), style);
+            }
+        }
+        if is_last && (self.position.stone(cell).is_some() || empty.len() == 1) {
+            for (side, bracket) in [(column - 1, "("), (column + 1, ")")] {
+                let shared = !canvas.is_blank((side, line)) && empty.len() == 1;
+                canvas.write((side, line), if shared { "|" } else { bracket }, Style::new().bold());
+            }
+        }
+    }
+
+    /// The width that every cell's name fits in. It is odd, so that a cell has a middle.
+    fn name_width(&self) -> i32 {
+        let board = self.position.board();
+        board.cells().map(|cell| board.name(cell).len()).max().unwrap_or(0).max(3) as i32 | 1
+    }
+}

@@ -1,0 +1,5 @@
+//! The `hexkin` program: the shared runner, with the six games.
+
+fn main() -> std::process::ExitCode {
+    hexkin::run(hexkin::registry())
+}

@@ -1,0 +1,59 @@
+//! Who plays in a run.
+
+use std::fmt;
+use std::sync::Arc;
+
+use hexkin_engine::{Player, PlayerSpec};
+
+use crate::LabError;
+
+type MakePlayer = dyn Fn(u64) -> Box<dyn Player> + Send + Sync;
+
+/// A named kind of player. Every game gets a fresh one with a seed of its own, so no game depends
+/// on which were played before it.
+#[derive(Clone)]
+pub struct Contestant {
+    name: String,
+    pub(crate) threads: usize,
+    pub(crate) make: Arc<MakePlayer>,
+}
+
+impl Contestant {
+    /// A player of your own, made from a seed.
+    pub fn new<P: Player + 'static>(
+        name: &str,
+        make: impl Fn(u64) -> P + Send + Sync + 'static,
+    ) -> Contestant {
+        Contestant {
+            name: name.to_owned(),
+            threads: 1,
+            make: Arc::new(move |seed| Box::new(make(seed))),
+        }
+    }
+
+    /// A built-in player.
+    pub fn built_in(spec: PlayerSpec) -> Result<Contestant, LabError> {
+        if spec.is_human() {
+            return Err(LabError::Human);
+        }
+        let (name, threads) = (spec.to_string(), spec.threads());
+        let make = move |seed: u64| spec.player(seed).expect("only a human has no player");
+        Ok(Contestant { name, threads, make: Arc::new(make) })
+    }
+
+    /// A built-in player by its spec, such as `medium` or `mcts:sims=2000`.
+    pub fn parse(spec: &str) -> Result<Contestant, LabError> {
+        Contestant::built_in(spec.parse()?)
+    }
+
+    /// Its name in results.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+}
+
+impl fmt::Debug for Contestant {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Contestant({})", self.name)
+    }
+}

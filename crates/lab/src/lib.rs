@@ -1,0 +1,31 @@
+//! Matches between players and comparisons between games, with their uncertainty.
+//!
+//! ```
+//! use hexkin_lab::{Contestant, Match, Runner};
+//!
+//! let rules = hexkin_hex::game().rules_at(5)?;
+//! let players = [Contestant::parse("mcts:sims=500")?, Contestant::parse("random")?];
+//! let result = Match::new(rules, players, 20, 1).run(&Runner::new())?;
+//! assert!(result.score.low > 0.5);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod comparison;
+mod contestant;
+mod duel;
+mod error;
+mod runner;
+mod series;
+mod stats;
+mod table;
+
+pub use comparison::{Comparison, ComparisonResult, GameResult};
+pub use contestant::Contestant;
+pub use duel::{Match, MatchResult};
+pub use error::LabError;
+pub use runner::Runner;
+pub use stats::{Estimate, Spread};
+pub use table::Table;
+
+/// The version of the JSON results.
+const FORMAT: u32 = 1;

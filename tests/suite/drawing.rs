@@ -1,0 +1,66 @@
+//! Boards as text.
+
+use hexkin::Stone;
+use hexkin::draw::{Picture, TextStyle};
+
+use crate::support::*;
+
+fn text(line: &str) -> String {
+    Picture::of(&game(line)).text(TextStyle::new())
+}
+
+#[test]
+fn hex_has_coordinates_sides_and_the_last_move() {
+    let lines = [
+        "  a b c",
+        "     x x",
+        "1   . . O o 1",
+        " 2 o . X . o 2",
+        "  3 o .(X).   3",
+        "       x x",
+        "        a b c\n",
+    ];
+    assert_eq!(text("hex:3 b2 c1 b3"), lines.join("\n"));
+}
+
+#[test]
+fn pex_shows_who_touches_whom() {
+    let lines = [
+        "   x    x    x",
+        "o XXX--b1y--b1g o",
+        "   |  / |  \\ |",
+        "o a1g--(O)--b2y o",
+        "     o  |  / |",
+        "     o a2y--b2g o",
+        "        x    x\n",
+    ];
+    assert_eq!(text("pex:2 a1y a2g"), lines.join("\n"));
+}
+
+#[test]
+fn every_stone_and_the_chain_are_drawn_at_every_size() {
+    for game_type in hexkin::registry().games() {
+        let sizes = game_type.sizes();
+        for size in sizes.iter().take(2).chain([sizes.default()]).chain(sizes.iter().last()) {
+            let game = random_game(&game_type.rules_at(size).unwrap(), 1);
+            let (position, chain) = (game.position(), game.verdict().unwrap().chain);
+            for style in [TextStyle::new(), TextStyle::new().within(999, 999)] {
+                let text = Picture::of(&game).text(style);
+                let runs =
+                    |glyph: char| text.split(|c| c != glyph).filter(|run| !run.is_empty()).count();
+                assert!(text.is_ascii());
+                assert_eq!(runs('@'), chain.len(), "{text}");
+                assert_eq!(runs('#'), position.count(Stone::Neutral), "{text}");
+                let coloured = position.count(Stone::Blue) + position.count(Stone::Red);
+                assert_eq!(runs('X') + runs('O') + runs('@'), coloured, "{text}");
+            }
+        }
+    }
+}
+
+#[test]
+fn every_default_board_fits_in_80_columns() {
+    for game in hexkin::registry().games() {
+        assert!(text(game.name()).lines().all(|line| line.len() <= 80), "{}", text(game.name()));
+    }
+}

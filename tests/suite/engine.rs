@@ -1,0 +1,194 @@
+//! The computer player, in every game.
+
+use hexkin::engine::{Analysis, Control, Mcts, Player, PlayerSpec};
+use hexkin::lab::{Contestant, Match, Runner};
+use hexkin::{Game, Move, Outcome, Rules};
+use rstest::rstest;
+
+use crate::support::*;
+
+fn searcher(spec: &str, seed: u64) -> Mcts {
+    spec.parse::<PlayerSpec>().unwrap().searcher(seed).unwrap()
+}
+
+fn choose(spec: &str, game: &Game, seed: u64) -> Move {
+    searcher(spec, seed).choose(game, &Control::new()).unwrap().mv
+}
+
+fn analyse(searcher: &mut Mcts, game: &Game) -> Analysis {
+    searcher.analyse(game, 500, &Control::new()).unwrap()
+}
+
+fn all_games_near(cells: usize) -> Vec<Rules> {
+    let registry = hexkin::registry();
+    let near = |name: &str| registry.rules_near(&format!("{name},swap=off"), cells).unwrap();
+    registry.games().iter().map(|game| near(game.name())).collect()
+}
+
+fn after(game: &Game, mv: Move) -> Game {
+    let mut next = game.clone();
+    next.play(mv).unwrap();
+    next
+}
+
+fn wins_at_once(game: &Game, mv: Move) -> bool {
+    after(game, mv).position().outcome() == Some(Outcome::Win(game.position().to_move()))
+}
+
+fn is_safe(game: &Game, mv: Move) -> bool {
+    let next = after(game, mv);
+    !next.legal_moves().into_iter().any(|reply| wins_at_once(&next, reply))
+}
+
+#[rstest]
+fn it_takes_a_win_in_one_and_stops_a_loss_in_one(
+    #[values("mcts:sims=1", "beginner", "easy")] player: &str,
+) {
+    for rules in all_games_near(18) {
+        let (mut wins, mut saves) = (0, 0);
+        for seed in 0..25 {
+            let whole = random_game(&rules, seed);
+            for back in 1..=4 {
+                let game = whole.after(whole.moves().len().saturating_sub(back));
+                let (moves, chosen) = (game.legal_moves(), choose(player, &game, seed));
+                if moves.iter().any(|&mv| wins_at_once(&game, mv)) {
+                    wins += 1;
+                    assert!(wins_at_once(&game, chosen), "{game:?}");
+                } else if moves.iter().any(|&mv| is_safe(&game, mv)) {
+                    saves += usize::from(!moves.iter().all(|&mv| is_safe(&game, mv)));
+                    assert!(is_safe(&game, chosen), "{game:?}");
+                }
+            }
+        }
+        assert!(wins > 0 && saves > 0, "{rules:?} was not put to the test");
+    }
+}
+
+/// The mover's half points with best play.
+fn minimax(game: &Game) -> u32 {
+    match game.position().outcome() {
+        Some(Outcome::Draw) => 1,
+        Some(Outcome::Win(colour)) => 2 * u32::from(colour == game.position().to_move()),
+        None => {
+            let mut best = 0;
+            for mv in game.legal_moves() {
+                best = best.max(2 - minimax(&after(game, mv)));
+                if best == 2 {
+                    break;
+                }
+            }
+            best
+        }
+    }
+}
+
+#[rstest]
+fn its_proofs_agree_with_minimax(
+    #[values("mcts:sims=20000", "mcts:sims=20000,threads=2")] player: &str,
+) {
+    for rules in all_games_near(12) {
+        let mut proofs = 0;
+        for seed in 0..20 {
+            let whole = random_game(&rules, seed);
+            let start = rules.board().cell_count().saturating_sub(7);
+            let game = whole.after(start.min(whole.moves().len() - 1));
+            let analysis = analyse(&mut searcher(player, seed), &game);
+            for candidate in analysis.moves.iter().filter(|candidate| candidate.proved) {
+                proofs += 1;
+                let truth = 2 - minimax(&after(&game, candidate.mv));
+                assert_eq!(candidate.value * 2.0, f64::from(truth), "{game:?} {candidate:?}");
+            }
+        }
+        assert!(proofs >= 10, "{rules:?} had only {proofs} proofs");
+    }
+}
+
+#[test]
+fn it_beats_random_play_in_every_game() {
+    for rules in all_games_near(50) {
+        let players = ["mcts:sims=500", "random"].map(|spec| Contestant::parse(spec).unwrap());
+        let result = Match::new(rules, players, 20, 1).run(&Runner::new()).unwrap();
+        assert!(result.wins[0] >= 19, "{result:?}");
+    }
+}
+
+#[rstest]
+#[case("hex:9 e5", true)]
+#[case("hex:9 a1", false)]
+#[case("y:11 d4", true)]
+#[case("y:11 a1", false)]
+#[case("nex:5 c3/a1", true)]
+#[case("nex:5 a1/c3", false)]
+fn it_swaps_an_opening_that_is_worth_taking(#[case] opening: &str, #[case] worth_it: bool) {
+    for seed in 0..3 {
+        assert_eq!(choose("mcts:sims=10000", &game(opening), seed) == Move::Swap, worth_it);
+    }
+}
+
+#[test]
+fn it_opens_near_even_only_under_the_pie_rule() {
+    let lopsidedness = |spec: &str| {
+        let each = (0..6).map(|seed| {
+            let opening = choose("mcts:sims=10000", &game(spec), seed);
+            let reply = analyse(
+                &mut searcher("mcts:sims=10000", 99),
+                &after(&game("hex:9,swap=off"), opening),
+            );
+            (reply.moves[0].value - 0.5).abs()
+        });
+        each.sum::<f64>() / 6.0
+    };
+    let (with_pie, without) = (lopsidedness("hex:9"), lopsidedness("hex:9,swap=off"));
+    assert!(with_pie < 0.03 && with_pie < without, "{with_pie} {without}");
+}
+
+#[test]
+fn it_converts_in_nex_when_that_wins() {
+    let position = game("nex:4,swap=off b1/b2 d1/b3 b4/d4 d2/a1 d3/c4 c1/a4");
+    let mut end = after(&position, choose("beginner", &position, 1));
+    assert_eq!(end.undo().unwrap().text(end.board()), "b2+b3/d3");
+}
+
+#[test]
+fn it_keeps_its_tree_from_move_to_move() {
+    let (mut game, mut searcher) = (game("hex:5,swap=off"), searcher("mcts:sims=3000", 1));
+    game.play(analyse(&mut searcher, &game).moves[0].mv).unwrap();
+    let second = analyse(&mut searcher, &game);
+    assert!(second.moves.iter().map(|candidate| candidate.sims).sum::<u64>() > second.sims);
+}
+
+#[test]
+fn it_stays_inside_its_memory() {
+    let bytes = |spec: &str| {
+        let analysis = analyse(&mut searcher(spec, 1), &game("hex:11,swap=off"));
+        assert_eq!(analysis.sims, 30_000);
+        analysis.tree_bytes
+    };
+    assert!(bytes("mcts:sims=30000") > 2 << 20);
+    assert!(bytes("mcts:sims=30000,memory=1MiB,threads=2") <= 1 << 20);
+}
+
+#[test]
+fn it_moves_at_once_when_it_is_stopped() {
+    let control = Control::new();
+    control.stop();
+    for game in ["hex", "nex", "nex f6/a1"].map(game) {
+        let analysis = searcher("mcts:time=1h", 1).analyse(&game, 1, &control).unwrap();
+        assert!(analysis.sims < 1000 && game.legal_moves().contains(&analysis.moves[0].mv));
+    }
+}
+
+#[test]
+fn playouts_allocate_nothing() {
+    // With few simulations on a large board the tree hardly grows, so only playouts could differ.
+    for rules in all_games_near(170) {
+        let allocations = |sims: u64| {
+            let (game, mut searcher) =
+                (Game::new(&rules), searcher(&format!("mcts:sims={sims}"), 1));
+            allocation_counter::measure(|| drop(searcher.choose(&game, &Control::new())))
+                .count_total
+        };
+        let (few, many) = (allocations(100), allocations(600));
+        assert!(many < few + 100, "{rules:?}: {few} allocations, then {many}");
+    }
+}

@@ -1,0 +1,95 @@
+//! Driving the built program in a folder of its own.
+
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub struct Sandbox(TempDir);
+
+#[derive(Debug)]
+pub struct Ran {
+    pub status: Option<i32>,
+    pub out: String,
+    pub err: String,
+}
+
+impl Ran {
+    pub fn of(output: std::process::Output) -> Ran {
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Ran { status: output.status.code(), out: text(output.stdout), err: text(output.stderr) }
+    }
+
+    /// The output of a command that must have succeeded.
+    #[track_caller]
+    pub fn ok(self) -> String {
+        assert_eq!(self.status, Some(0), "{self:?}");
+        self.out
+    }
+
+    #[track_caller]
+    pub fn json(self) -> Value {
+        serde_json::from_str(&self.ok()).unwrap()
+    }
+
+    #[track_caller]
+    pub fn fails_with(self, status: i32, message: &str) {
+        assert!(self.status == Some(status) && self.err.contains(message), "{self:?}");
+    }
+}
+
+impl Sandbox {
+    pub fn new() -> Sandbox {
+        Sandbox(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        std::fs::write(self.path(name), contents).unwrap();
+    }
+
+    pub fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_hexkin"));
+        command.args(line.split_whitespace()).current_dir(self.0.path());
+        for folder in ["HOME", "XDG_STATE_HOME", "APPDATA"] {
+            command.env(folder, self.0.path());
+        }
+        command
+    }
+
+    pub fn feed(&self, line: &str, input: &str) -> Ran {
+        let mut command = assert_cmd::Command::from_std(self.command(line));
+        Ran::of(command.write_stdin(input).timeout(Duration::from_secs(300)).output().unwrap())
+    }
+
+    pub fn run(&self, line: &str) -> Ran {
+        self.feed(line, "")
+    }
+
+    pub fn spawn(&self, line: &str) -> Child {
+        let mut command = self.command(line);
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+    }
+}
+
+pub fn run(line: &str) -> Ran {
+    Sandbox::new().run(line)
+}
+
+/// Sends Ctrl-C, and waits for the end.
+#[cfg(unix)]
+pub fn interrupt(mut child: Child) -> Ran {
+    let _still_open = child.stdin.take();
+    let kill = Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status();
+    assert!(kill.unwrap().success());
+    Ran::of(child.wait_with_output().unwrap())
+}

@@ -1,0 +1,79 @@
+//! `compare` and `match`, as users run them.
+
+use rstest::rstest;
+use serde_json::Value;
+
+use crate::program::*;
+use crate::support::*;
+
+fn number(value: &Value) -> f64 {
+    value.as_f64().unwrap_or(0.0)
+}
+
+#[rstest]
+fn random_play_agrees_with_other_programs(
+    #[values("hex", "y", "havannah", "pex", "atoll", "nex")] name: &str,
+) {
+    const GAMES: f64 = 20_000.0;
+    for expected in vectors_of("random-play.jsonl", name) {
+        let spec = expected["game"].as_str().unwrap();
+        let found =
+            run(&format!("compare {spec} --player random --games {GAMES} --seed 1 --json")).json();
+        let found = &found["results"][0];
+        // Four standard errors of the difference between the two samples.
+        let agree = |what: &str, ours: f64, theirs: f64, sd: f64| {
+            let allowed = 4.0 * sd * (1.0 / GAMES + 1.0 / number(&expected["games"])).sqrt();
+            assert!((ours - theirs).abs() <= allowed, "{spec}: {what} is {ours}, not {theirs}");
+        };
+        let shares_agree = |what: &str, count: &Value, theirs: &Value| {
+            let (ours, theirs) = (number(count) / GAMES, number(theirs));
+            let pooled = (ours + theirs) / 2.0;
+            agree(what, ours, theirs, (pooled * (1.0 - pooled)).sqrt());
+        };
+        shares_agree("first_wins", &found["first_wins"], &expected["first_wins"]);
+        shares_agree("draws", &found["draws"], &expected["draws"]);
+        for (kind, share) in expected["wins_by"].as_object().into_iter().flatten() {
+            shares_agree(kind, &found["wins_by"][kind], share);
+        }
+        let sd = number(&expected["length_sd"]);
+        agree(
+            "the mean length",
+            number(&found["length"]["mean"]),
+            number(&expected["length_mean"]),
+            sd,
+        );
+        agree("its spread", number(&found["length"]["sd"]), sd, sd);
+    }
+}
+
+#[test]
+fn compare_takes_every_game_near_50_cells_by_default() {
+    let table = run("compare --games 2 --player mcts:sims=20").ok();
+    let heading = table.lines().find(|line| line.contains("hex:7")).unwrap();
+    assert!(heading.split_whitespace().collect::<Vec<_>>().starts_with(&[
+        "hex:7",
+        "y:9",
+        "havannah:5",
+        "pex:5",
+        "atoll:7",
+        "nex:7"
+    ]));
+    assert!(table.contains("mcts:sims=20,weights=none"), "{table}");
+}
+
+#[rstest]
+#[case("compare hex:5 nex:4 --player mcts:sims=50 --games 30 --seed 7")]
+#[case("match y:6 easy beginner --games 31 --seed 7 --json")]
+fn threads_do_not_change_the_result(#[case] line: &str) {
+    assert_eq!(run(&format!("{line} --threads 1")).ok(), run(&format!("{line} --threads 3")).ok());
+}
+
+#[test]
+fn a_match_counts_for_the_player_given_first() {
+    let sandbox = Sandbox::new();
+    let result =
+        sandbox.run("match hex:7 random easy --games 21 --seed 1 --json --output m.json").json();
+    assert_eq!(number(&result["wins"][0]) + number(&result["wins"][1]), 21.0);
+    assert!(number(&result["score"]["high"]) < 0.5, "{result}");
+    assert_eq!(serde_json::from_str::<Value>(&sandbox.read("m.json")).unwrap(), result);
+}
