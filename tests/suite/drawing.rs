@@ -12,13 +12,13 @@ fn text(line: &str) -> String {
 #[test]
 fn hex_has_coordinates_sides_and_the_last_move() {
     let lines = [
-        "  a b c",
-        "     x x",
+        "    x x",
+        "   a b c",
         "1   . . O o 1",
         " 2 o . X . o 2",
         "  3 o .(X).   3",
-        "       x x",
-        "        a b c\n",
+        "       a b c",
+        "        x x\n",
     ];
     assert_eq!(text("hex:3 b2 c1 b3"), lines.join("\n"));
 }

@@ -130,10 +130,8 @@ fn it_opens_near_even_only_under_the_pie_rule() {
     let lopsidedness = |spec: &str| {
         let each = (0..6).map(|seed| {
             let opening = choose("mcts:sims=10000", &game(spec), seed);
-            let reply = analyse(
-                &mut searcher("mcts:sims=10000", 99),
-                &after(&game("hex:9,swap=off"), opening),
-            );
+            let reply =
+                analyse(&mut searcher("mcts:sims=10000", 99), &after(&game("hex:9"), opening));
             (reply.moves[0].value - 0.5).abs()
         });
         each.sum::<f64>() / 6.0

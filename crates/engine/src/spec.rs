@@ -19,7 +19,7 @@ const SEARCHERS: [(&str, Option<u64>); 6] = [
     ("beginner", Some(16)),
     ("easy", Some(250)),
     ("medium", Some(3_000)),
-    ("hard", Some(40_000)),
+    ("hard", Some(25_000)),
     ("max", None),
     ("mcts", Some(10_000)),
 ];

@@ -23,7 +23,7 @@ pub struct Args {
     /// The games [default: all, each at its size nearest 50 cells]
     #[arg(value_name = "GAME")]
     specs: Vec<String>,
-    #[arg(long, default_value = "mcts:sims=500", help = format!("Who plays both seats: {PLAYER_HELP}"))]
+    #[arg(long, default_value = "mcts:sims=1000", help = format!("Who plays both seats: {PLAYER_HELP}"))]
     player: String,
     /// How many games to play of each
     #[arg(long, value_name = "N", default_value_t = 200, value_parser = args::games())]

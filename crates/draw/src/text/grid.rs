@@ -1,6 +1,6 @@
 //! Boards cut from a lattice, where neighbours are plain from the layout.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use anstyle::Style;
 use hexkin_core::{Board, Lattice, Point, RegionSet, Site};
@@ -36,12 +36,19 @@ pub(super) fn draw(picture: &Picture<'_>, lattice: Lattice, roomy: bool) -> Canv
             if names_inside { board.name(cell) } else { "." },
         );
     }
-    let mut has_border = false;
-    for (region, sites) in border_sites(board, lattice) {
+    let border = border_sites(board, lattice);
+    let has_border = border.keys().any(|&region| rules.region_owner(region).is_some());
+    let mut lettered = HashMap::new();
+    if !names_inside {
+        lettered = write_coordinates(&mut canvas, board, &spot, 1 + i32::from(has_border), roomy);
+    }
+    for (region, sites) in border {
         let Some(owner) = rules.region_owner(region) else { continue };
-        has_border = true;
         let mark = border_mark(owner).to_string().repeat(if names_inside { 3 } else { 1 });
-        sites.iter().for_each(|&site| canvas.write_centred(spot(site), &mark, ink(owner.stone())));
+        for site in &sites {
+            let free = lettered.get(site).unwrap_or(site);
+            canvas.write_centred(spot(*free), &mark, ink(owner.stone()));
+        }
         if names_inside {
             let spots: Vec<Spot> = sites.iter().map(|&site| spot(site)).collect();
             let middle = board.site(board.regions()[region].cells()[0]).map(spot);
@@ -63,9 +70,6 @@ pub(super) fn draw(picture: &Picture<'_>, lattice: Lattice, roomy: bool) -> Canv
             };
             canvas.write_centred(place, name, ink(owner.stone()).bold());
         }
-    }
-    if !names_inside {
-        write_coordinates(&mut canvas, board, &spot, 1 + i32::from(has_border), roomy);
     }
     canvas
 }
@@ -95,25 +99,31 @@ fn outwards(board: &Board, lattice: Lattice, sites: &[Site]) -> Point {
     steps.fold(Point::default(), |sum, step| sum + step)
 }
 
-/// Letters and numbers stand `gap` sites before each column and row, in line with it. A board
-/// that fills its box has room for them at the far ends too.
+/// Writes a letter next to each column, in line with it, and a number `gap` sites before each row.
+/// A board that fills its box has room for them at the far ends too.
+///
+/// Returns the sites that the letters took, each with the first free one beyond.
 fn write_coordinates(
     canvas: &mut Canvas,
     board: &Board,
     spot: &dyn Fn(Site) -> Spot,
     gap: i32,
     roomy: bool,
-) {
+) -> HashMap<Site, Site> {
     let (mut columns, mut rows) = (BTreeMap::new(), BTreeMap::new());
     for site in board.cells().filter_map(|cell| board.site(cell)) {
         columns.entry(site.x).or_insert((site.y, site.y)).1 = site.y;
         rows.entry(site.y).or_insert((site.x, site.x)).1 = site.x;
     }
     let is_box = columns.len() * rows.len() == board.cell_count();
+    let longest = columns.keys().map(|&x| Site::new(x, 0).column_name().len()).max();
+    let depth = if roomy { 1 } else { longest.unwrap_or(1) as i32 };
+    let mut lettered = HashMap::new();
     for (&x, &(first, last)) in &columns {
         let name = Site::new(x, 0).column_name();
-        let ends = [(first - gap, 1 - name.len() as i32), (last + gap, 0)];
-        for (y, lift) in ends.into_iter().take(1 + usize::from(is_box)) {
+        let ends = [(first - 1, -1, 1 - name.len() as i32), (last + 1, 1, 0)];
+        for (y, outwards, lift) in ends.into_iter().take(1 + usize::from(is_box)) {
+            lettered.insert(Site::new(x, y), Site::new(x, y + outwards * depth));
             let (column, line) = spot(Site::new(x, y));
             if roomy {
                 canvas.write((column, line), &name, Style::new());
@@ -133,4 +143,5 @@ fn write_coordinates(
             canvas.write(spot(Site::new(last + gap, y)), &number, Style::new());
         }
     }
+    lettered
 }

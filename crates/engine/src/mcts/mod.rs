@@ -1,6 +1,6 @@
 //! The searching player: from a game to a ranked list of whole moves.
 
-mod opening;
+mod pie;
 
 use std::time::Duration;
 
@@ -122,12 +122,11 @@ impl Mcts {
             thought.value_of_passing(position)
         } else if game.opens_under_pie_rule() {
             thought.even_openings(position)
+        } else if game.can_swap() {
+            thought.replies_and_swap(count, position, &mut tactics)
         } else {
             thought.best_moves(count, position, &mut tactics)
         };
-        if game.can_swap() {
-            offer_swap(&mut moves);
-        }
         moves.truncate(count);
         if moves.is_empty() {
             return Err(PlayerError::Failed("the turn rule leaves no way to finish a move".into()));
@@ -164,15 +163,12 @@ impl Thought<'_> {
         self.search.ranking()
     }
 
-    /// The mover's value at `position`, by a search of its own.
-    fn probe(&mut self, position: &Position, share: f64) -> Option<Tally> {
-        self.search.restart(position);
-        self.spend(share).first().copied()
-    }
-
     fn value_of_passing(&mut self, position: &Position) -> Vec<Candidate> {
         let mut after = position.clone();
-        let reply = after.pass().ok().and_then(|()| self.probe(&after, 1.0));
+        let reply = after.pass().ok().and_then(|()| {
+            self.search.restart(&after);
+            self.spend(1.0).first().copied()
+        });
         let pass = |reply: Tally| Candidate {
             mv: Move::Pass,
             value: 1.0 - reply.value,
@@ -232,14 +228,6 @@ impl Thought<'_> {
             cell = self.weigh_step().first()?.cell;
         }
     }
-}
-
-/// Swapping turns the tables, so it is worth what the best move on the board is not.
-fn offer_swap(moves: &mut Vec<Candidate>) {
-    let Some(&best) = moves.first() else { return };
-    let swap = Candidate { mv: Move::Swap, value: 1.0 - best.value, ..best };
-    let place = moves.iter().take_while(|other| other.value >= swap.value).count();
-    moves.insert(place, swap);
 }
 
 impl Player for Mcts {

@@ -121,6 +121,12 @@ impl Search {
         })
     }
 
+    /// The mover's chance by playouts alone, drawn a little towards a half, and their number.
+    pub(crate) fn play_out(&mut self, budget: Budget, control: &Control) -> (f64, u64) {
+        let (half_points, playouts) = self.workers[0].play_out(budget, control);
+        ((half_points + 2) as f64 / (2 * playouts + 4) as f64, playouts)
+    }
+
     /// The root's steps, pooled over the threads, best first.
     pub(crate) fn ranking(&self) -> Vec<Tally> {
         rank(self.position(), self.workers.iter().map(Worker::root))

@@ -249,7 +249,7 @@ impl Node {
 }
 
 #[inline]
-fn half_points(colour: Colour, outcome: Outcome) -> i32 {
+pub(super) fn half_points(colour: Colour, outcome: Outcome) -> i32 {
     match outcome {
         Outcome::Win(winner) => 2 * i32::from(winner == colour),
         Outcome::Draw => 1,

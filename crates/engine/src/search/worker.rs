@@ -8,7 +8,7 @@ use super::Budget;
 use super::bridges::Bridges;
 use super::expansion::Expander;
 use super::simulation::Simulation;
-use super::tree::Node;
+use super::tree::{Node, half_points};
 use crate::Control;
 
 /// A root with more visits than this would overflow the counters below it.
@@ -94,6 +94,19 @@ impl Worker {
             }
         }
         done
+    }
+
+    /// Plays out from the root with no tree, and returns the mover's half points and how often.
+    pub(super) fn play_out(&mut self, budget: Budget, control: &Control) -> (u64, u64) {
+        let (mover, grower) = (self.start.position.to_move(), &mut self.grower);
+        let (mut score, mut done) = (0, 0);
+        while done < budget.sims && !control.is_stopped() && !budget.is_out_of_time() {
+            grower.simulation.restart_from(&self.start);
+            let outcome = grower.simulation.play_out(&grower.bridges, &mut grower.rng);
+            score += half_points(mover, outcome) as u64;
+            done += 1;
+        }
+        (score, done)
     }
 
     /// Frees the least visited subtrees, until the tree fits in half its memory.

@@ -154,12 +154,16 @@ impl Prompt<'_> {
     fn human_moves(&mut self, line: &str) -> Result<()> {
         let game = self.sitting.game();
         let (seat, number) = (game.to_move(), game.moves().len() + 1);
+        let example = self.example_move();
         let played =
             Move::parse(game.board(), line).and_then(|mv| self.sitting.play(mv).map(|()| mv));
         let mv = played.map_err(|error| match error {
             MoveError::NoSuchCell { .. } if !line.contains(|c: char| c.is_ascii_digit()) => {
                 let near = nearest(line, COMMANDS.map(|(name, ..)| name)).unwrap_or("help");
                 anyhow!("{} is neither a move nor a command; try {near}", quoted(line))
+            }
+            MoveError::NoSuchCell { name, .. } if name.contains(' ') => {
+                anyhow!("{} is not one move; type one at a time, such as {example}", quoted(line))
             }
             _ => anyhow!("move {number}, {}: {error}", quoted(line)),
         })?;
