@@ -1,12 +1,40 @@
-//! The six games together.
+//! Connection games: Hex, Y, Havannah, Pex, Atoll, Nex, and your own.
+//!
+//! Referee a game:
+//!
+//! ```
+//! use hexkin::prelude::*;
+//!
+//! let mut game = Game::new(&hexkin::registry().rules("hex:2")?);
+//! game.play_all(["a1", "swap", "b1", "a2"])?;
+//! assert_eq!(game.winner(), Some(Winner::Second));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! To add a game, write a [`GameType`], and give it to [`run`] in a [`registry`]. `hexkin new NAME`
+//! writes a crate that does so.
+//!
+//! The rules are at the top level. [`engine`] has the computer players, [`draw`] the pictures,
+//! [`record`] the files, and [`lab`] the matches and comparisons.
 
-pub use hexkin_cli::run;
+use std::path::Path;
+use std::process::ExitCode;
+
 pub use hexkin_core::*;
 pub use {
     hexkin_draw as draw, hexkin_engine as engine, hexkin_lab as lab, hexkin_record as record,
 };
 
-/// Hex, Y, Havannah, Pex, Atoll and Nex.
+/// What it takes to define a game and to referee one.
+pub mod prelude {
+    pub use hexkin_core::{
+        Board, Cell, Colour, Game, GameOption, GameType, Goal, GoalDescription, Lattice, Move,
+        NewStone, Point, Position, Refusal, Rules, RulesBuilder, Seat, SetupError, Site, Sizes,
+        Spec, Step, Stone, TurnDescription, TurnRule, WinCondition, Winner,
+    };
+}
+
+/// The standard games.
 pub fn registry() -> Registry {
     Registry::new()
         .with(hexkin_hex::game())
@@ -16,3 +44,19 @@ pub fn registry() -> Registry {
         .with(hexkin_atoll::game())
         .with(hexkin_nex::game())
 }
+
+/// Runs the command that the program's arguments give, with the games of `registry`.
+///
+/// ```no_run
+/// fn main() -> std::process::ExitCode {
+///     hexkin::run(hexkin::registry())
+/// }
+/// ```
+pub fn run(registry: Registry) -> ExitCode {
+    hexkin_cli::run_with_source(registry, Path::new(env!("CARGO_MANIFEST_DIR")))
+}
+
+/// The tutorial's code is compiled and run with the doctests.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/adding-a-game.md")]
+struct Tutorial;

@@ -1,12 +1,17 @@
 //! The tests that need more than one crate: the rules, the engine and the built program.
 
 mod commands;
+mod conformance;
 mod drawing;
 mod engine;
+mod examples;
+mod family;
 mod play;
 mod program;
 mod properties;
 mod referee;
 mod runs;
+mod scaffold;
 mod support;
+mod toys;
 mod vectors;

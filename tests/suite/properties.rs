@@ -144,7 +144,7 @@ fn specs_resolve_and_play(#[case] typed: &str, #[case] resolved: &str, #[case] c
 
 #[rstest]
 #[case("hax", "did you mean 'hex'?")]
-#[case("go", "use hex, y, havannah, pex, atoll or nex")]
+#[case("go", "use hex, y, havannah, pex, atoll")]
 #[case("hex:0", "1 to 53")]
 #[case("hex:54x3", "1 to 53")]
 #[case("hex:99999999999999999999", "1 to 53")]

@@ -16,6 +16,7 @@ mod output;
 mod progress;
 mod screen;
 
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -25,7 +26,16 @@ use hexkin_core::Registry;
 ///
 /// The exit status is 0 when done, 1 for bad input or a failure, and 2 for wrong usage.
 pub fn run(registry: Registry) -> ExitCode {
-    match commands::Cli::parse().run(&registry) {
+    run_command(&registry, None)
+}
+
+/// As [`run`], with the folder of the `hexkin` crate, on which `new` makes a game depend.
+pub fn run_with_source(registry: Registry, source: &Path) -> ExitCode {
+    run_command(&registry, Some(source))
+}
+
+fn run_command(registry: &Registry, source: Option<&Path>) -> ExitCode {
+    match commands::Cli::parse().run(registry, source) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if error.is::<output::ClosedPipe>() => ExitCode::SUCCESS,
         Err(error) => {

@@ -4,7 +4,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Board, Cell, Colour, IllegalMove, Move, MoveError, Outcome, Position, RegionSet, Rules, Seat,
-    Stone,
 };
 
 /// Who has won a finished game.
@@ -185,22 +184,15 @@ impl Game {
         match mv {
             Move::Steps(steps) => self.position.play(steps)?,
             Move::Swap => self.check_swap()?,
-            Move::SwapPieces => self.position = self.check_swap().and_then(|()| self.mirrored())?,
+            Move::SwapPieces => {
+                self.check_swap()?;
+                self.position = self.position.mirrored().ok_or(MoveError::NoMirror)?;
+            }
             Move::Pass => self.position.pass()?,
             Move::Resign => self.conceded = Some((self.to_move(), Concession::Resignation)),
         }
         self.moves.push(mv);
         Ok(())
-    }
-
-    fn mirrored(&self) -> Result<Position, MoveError> {
-        let reflect = |(cell, stone): (Cell, Stone)| {
-            let stone = stone.colour().map_or(stone, |colour| colour.other().stone());
-            self.rules().mirror(cell).map(|image| (image, stone)).ok_or(MoveError::NoMirror)
-        };
-        let stones: Vec<(Cell, Stone)> =
-            self.position.stones().map(reflect).collect::<Result<_, _>>()?;
-        Ok(Position::with_stones(self.rules(), stones, Colour::Blue))
     }
 
     /// Reads a move and plays it.
@@ -235,7 +227,8 @@ impl Game {
         let mut game =
             self.setup.clone().map_or_else(|| Game::new(self.rules()), Game::from_position);
         for &mv in self.moves.iter().take(count) {
-            game.play(mv).expect("a move that was legal is legal again");
+            // Only a turn rule with hidden state could refuse it, which the conformance kit reports.
+            game.play(mv).ok();
         }
         game
     }

@@ -25,6 +25,7 @@
 
 mod board;
 mod colour;
+pub mod conformance;
 mod error;
 mod game;
 mod game_type;

@@ -181,8 +181,7 @@ impl Rules {
 
     /// The regions that `colour`'s goals mention.
     pub fn goal_regions(&self, colour: Colour) -> RegionSet {
-        let goals = self.winning_goal(colour).into_iter().chain(self.losing_goal(colour));
-        goals.fold(RegionSet::EMPTY, |all, goal| all | goal.describe().shape.regions())
+        self.goals(colour).fold(RegionSet::EMPTY, |all, goal| all | goal.describe().shape.regions())
     }
 
     /// The colour that a region belongs to: the one for which it conducts, or else the only one
@@ -225,6 +224,10 @@ impl Rules {
     /// A cell's image in the mirror that exchanges the colours, if the game has one.
     pub fn mirror(&self, cell: Cell) -> Option<Cell> {
         self.0.parts.mirror.as_ref()?[cell.index()]
+    }
+
+    pub(crate) fn goals(&self, colour: Colour) -> impl Iterator<Item = &Goal> {
+        self.winning_goal(colour).into_iter().chain(self.losing_goal(colour))
     }
 
     #[inline]

@@ -6,11 +6,14 @@ mod board;
 mod compare;
 mod duel;
 mod games;
+mod new;
 mod perft;
 mod play;
 mod replay;
 mod rules;
 mod show;
+
+use std::path::Path;
 
 use anyhow::Result;
 use hexkin_core::Registry;
@@ -46,10 +49,11 @@ enum Command {
     Match(duel::Args),
     Perft(perft::Args),
     Bench(bench::Args),
+    New(new::Args),
 }
 
 impl Cli {
-    pub fn run(self, registry: &Registry) -> Result<()> {
+    pub fn run(self, registry: &Registry, source: Option<&Path>) -> Result<()> {
         match self.command {
             Command::Play(args) => args.run(registry),
             Command::Games(args) => args.run(registry),
@@ -62,6 +66,7 @@ impl Cli {
             Command::Match(args) => args.run(registry),
             Command::Perft(args) => args.run(registry),
             Command::Bench(args) => args.run(registry),
+            Command::New(args) => args.run(registry, source),
         }
     }
 }

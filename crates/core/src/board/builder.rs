@@ -77,7 +77,7 @@ impl Board {
         }))
     }
 
-    fn overlap(&self, one: Cell, other: Cell) -> SetupError {
+    pub(super) fn overlap(&self, one: Cell, other: Cell) -> SetupError {
         SetupError::Overlap(self.name(one).to_owned(), self.name(other).to_owned())
     }
 

@@ -4,6 +4,7 @@ mod builder;
 mod geometry;
 mod lattice;
 mod region;
+mod soundness;
 
 use hashbrown::HashMap;
 

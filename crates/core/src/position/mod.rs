@@ -177,6 +177,18 @@ impl Position {
         Some(NewStone { position: self, cell, colour, regions })
     }
 
+    /// The same position with the colours exchanged, if the rules have a mirror for that.
+    pub(crate) fn mirrored(&self) -> Option<Position> {
+        self.rules.mirror(Cell::new(0))?;
+        let stones = self.stones().filter_map(|(cell, stone)| {
+            Some((
+                self.rules.mirror(cell)?,
+                stone.colour().map_or(stone, |colour| colour.other().stone()),
+            ))
+        });
+        Some(Position::with_stones(&self.rules, stones, self.to_move().other()))
+    }
+
     /// Places `colour`'s stones again one by one, and finds the first that passes `test`.
     pub(crate) fn first_stone_that(
         &self,

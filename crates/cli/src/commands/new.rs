@@ -1,0 +1,165 @@
+//! `new`: a crate for a new game.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+use hexkin_core::Registry;
+use hexkin_core::words::quoted;
+
+use crate::output;
+
+const TEMPLATES: [(&str, &str); 6] = [
+    ("Cargo.toml", include_str!("../../template/manifest.toml")),
+    ("README.md", include_str!("../../template/README.md")),
+    ("src/lib.rs", include_str!("../../template/lib.rs")),
+    ("src/main.rs", include_str!("../../template/main.rs")),
+    ("tests/conformance.rs", include_str!("../../template/conformance.rs")),
+    (".gitignore", "/target\n"),
+];
+
+/// Words that Rust, Cargo or Windows keep for themselves.
+const RESERVED: &str = "abstract alloc as async await become box break build const continue core crate \
+    deps do dyn else enum examples extern false final fn for gen if impl in incremental let loop macro \
+    match mod move mut override priv proc_macro pub ref return self static std struct super test trait \
+    true try type typeof unsafe unsized use virtual where while yield aux con nul prn conformance hexkin";
+
+/// Write a crate for a new game, ready to play, test and edit
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  hexkin new trident && cd trident && cargo run -- play trident
+  hexkin new trident --hexkin ../hexkin")]
+pub struct Args {
+    /// The name of the game, its crate and its folder
+    name: String,
+    /// Where the crate gets hexkin from [default: the source that this program was built from]
+    #[arg(long, value_name = "PATH_OR_GIT_URL")]
+    hexkin: Option<String>,
+}
+
+impl Args {
+    pub fn run(self, registry: &Registry, built_from: Option<&Path>) -> Result<()> {
+        let game = self.name.to_lowercase();
+        check_name(&self.name, &game, registry)?;
+        let source = match (&self.hexkin, built_from) {
+            (Some(url), _) if is_git_url(url) => Source::Git(url),
+            (Some(path), _) if holds_hexkin(Path::new(path)) => Source::Folder(Path::new(path)),
+            (Some(path), _) => {
+                bail!("{} is neither a git URL nor a folder with hexkin's Cargo.toml", quoted(path))
+            }
+            (None, Some(folder)) if holds_hexkin(folder) => Source::Folder(folder),
+            (None, _) => bail!(
+                "the source that this program was built from is gone; give --hexkin PATH_OR_GIT_URL"
+            ),
+        };
+        let fields = [
+            ("{{package}}", game.clone()),
+            ("{{library}}", game.replace('-', "_")),
+            ("{{game}}", game.clone()),
+            ("{{source}}", source.dependency()?),
+        ];
+
+        let folder = Path::new(&self.name);
+        match fs::create_dir(folder) {
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => {
+                bail!("{} exists already, and is left as it is", self.name)
+            }
+            other => other.with_context(|| format!("cannot make the folder {}", self.name))?,
+        }
+        if let Err(error) = fill(folder, &fields, &source) {
+            // The folder is this command's own, and half a crate would only block a second try.
+            fs::remove_dir_all(folder).ok();
+            return Err(error);
+        }
+        output::print(format!(
+            "Wrote the crate {0}. Its rules are in {0}/src/lib.rs.\n\n  cd {0}\n  cargo run -- play {game}\n  cargo test\n",
+            self.name
+        ))
+    }
+}
+
+enum Source<'a> {
+    Git(&'a str),
+    Folder(&'a Path),
+}
+
+impl Source<'_> {
+    /// The inside of the dependency's table. A JSON string is a TOML string too.
+    fn dependency(&self) -> Result<String> {
+        Ok(match self {
+            Source::Git(url) => {
+                // Cargo does not read the short form, user@host:path.
+                let url = if url.contains("://") {
+                    (*url).to_owned()
+                } else {
+                    format!("ssh://{}", url.replacen(':', "/", 1))
+                };
+                format!("git = {}", serde_json::to_string(&url)?)
+            }
+            Source::Folder(folder) => {
+                format!("path = {}", serde_json::to_string(&std::path::absolute(folder)?)?)
+            }
+        })
+    }
+}
+
+fn is_git_url(text: &str) -> bool {
+    text.contains("://")
+        || text.split_once(':').is_some_and(|(host, _)| host.contains('@') && !host.contains('/'))
+}
+
+fn holds_hexkin(folder: &Path) -> bool {
+    let manifest = fs::read_to_string(folder.join("Cargo.toml")).unwrap_or_default();
+    manifest.lines().any(|line| line.trim() == r#"name = "hexkin""#)
+}
+
+fn check_name(name: &str, game: &str, registry: &Registry) -> Result<()> {
+    let is_allowed = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
+    if !name.starts_with(|c: char| c.is_ascii_alphabetic())
+        || !name.chars().all(is_allowed)
+        || name.len() > 64
+    {
+        bail!(
+            "{} is no crate name: use a letter, then up to 63 letters, digits, - and _",
+            quoted(name)
+        );
+    }
+    let library = game.replace('-', "_");
+    if RESERVED.split_whitespace().any(|word| word == library) || library.starts_with("hexkin_") {
+        bail!("{} is no crate name: it is reserved", quoted(name));
+    }
+    if registry.game(game).is_ok() {
+        bail!("there is a game called {game} already");
+    }
+    Ok(())
+}
+
+fn fill(folder: &Path, fields: &[(&str, String)], source: &Source<'_>) -> Result<()> {
+    for (name, template) in TEMPLATES {
+        let path = folder.join(name);
+        fs::create_dir_all(path.parent().unwrap_or(folder))?;
+        let text = fields
+            .iter()
+            .fold(template.to_owned(), |text, (field, value)| text.replace(field, value));
+        output::write_file(&path, text)?;
+    }
+    // Starting from hexkin's lock file gets the versions that hexkin was tested with.
+    match source {
+        Source::Folder(hexkin) => fs::read(hexkin.join("Cargo.lock"))
+            .map_or(Ok(()), |lock| output::write_file(&folder.join("Cargo.lock"), lock)),
+        Source::Git(_) => Ok(()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn without_its_source_it_asks_for_the_flag() {
+        let args = Args { name: "trident".into(), hexkin: None };
+        let error = args.run(&Registry::new(), Some(Path::new("no/such/folder"))).unwrap_err();
+        assert!(error.to_string().contains("give --hexkin"), "{error}");
+    }
+}

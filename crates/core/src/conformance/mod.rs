@@ -1,0 +1,194 @@
+//! The tests that every game must pass, as one call.
+//!
+//! ```no_run
+//! # fn game() -> hexkin_core::GameType { unimplemented!() }
+//! hexkin_core::conformance::assert_conforms(game());
+//! ```
+//!
+//! The kit builds every size, then plays seeded random games at the smallest sizes, the default
+//! size and each value of each option. It finds faults; it cannot prove that there are none.
+
+mod claims;
+mod moves;
+mod round_trips;
+mod wins;
+
+use std::fmt;
+
+use crate::{Game, GameType, Move, Registry, Rng, Rules};
+
+/// Each spec gets games with about this many cells in all, to see that they end as claimed.
+const CELLS_PLAYED: usize = 40_000;
+/// Of those, games with about this many cells get every check at every move.
+const CELLS_CHECKED: usize = 400;
+/// A game with more moves for each cell than this is taken to be endless.
+const MOVES_PER_CELL: usize = 20;
+
+/// What the kit looks at.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Check {
+    /// Every size can be set up, with mutual neighbours, unique names and polygons that do not
+    /// overlap.
+    Board,
+    /// Random games end.
+    Ending,
+    /// The listed moves are exactly the accepted ones.
+    Moves,
+    /// Undo restores the position.
+    Undo,
+    /// Specs and moves read back as they were written.
+    Notation,
+    /// Records read back as they were written.
+    Record,
+    /// Wins found move by move are those found afresh.
+    Wins,
+    /// The claim that there are no draws.
+    NoDraws,
+    /// The claim that a mirror exchanges the colours.
+    Mirror,
+    /// The claim that more stones never spoil a shape.
+    Monotone,
+    /// The claim of how many stones a move can add.
+    MostStones,
+}
+
+/// A check that failed, with the shortest game that was found to show it.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub struct Failure {
+    /// Which check.
+    pub check: Check,
+    /// What is wrong.
+    pub problem: String,
+    /// The game's spec.
+    pub spec: String,
+    /// The moves after which it is wrong.
+    pub moves: Vec<String>,
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const SHOWN: usize = 200;
+        let Failure { check, problem, spec, moves } = self;
+        let more = if moves.len() > SHOWN { " ..." } else { "" };
+        let moves = moves[..moves.len().min(SHOWN)].join(" ");
+        write!(
+            f,
+            "the {check:?} check failed: {problem}\nTo see the position: show {spec} {moves}{more}"
+        )
+    }
+}
+
+/// A check's finding, before it is tied to a game.
+type Finding = Result<(), (Check, String)>;
+
+fn require(holds: bool, check: Check, problem: impl FnOnce() -> String) -> Finding {
+    if holds { Ok(()) } else { Err((check, problem())) }
+}
+
+/// Runs the kit on a game.
+///
+/// # Panics
+/// If the game fails a check, with a short game that shows it.
+#[track_caller]
+pub fn assert_conforms(game: GameType) {
+    if let Err(failure) = check(game) {
+        panic!("{failure}");
+    }
+}
+
+/// Runs the kit on a game, and returns the first failure.
+pub fn check(game: GameType) -> Result<(), Failure> {
+    let registry = Registry::new().with(game.clone());
+    let set_up = |spec: String| {
+        let failure = |problem: String| Failure {
+            check: Check::Board,
+            problem,
+            spec: spec.clone(),
+            moves: Vec::new(),
+        };
+        game.rules(&spec).map_err(|error| failure(error.to_string())).and_then(|rules| match rules
+            .board()
+            .fault()
+        {
+            Some(fault) => Err(failure(fault)),
+            None => Ok(rules),
+        })
+    };
+    let (name, sizes) = (game.name(), game.sizes());
+    let mut to_play: Vec<Rules> = Vec::new();
+    for (rank, size) in sizes.iter().enumerate() {
+        let rules = set_up(format!("{name}:{size}"))?;
+        if rank < 4 {
+            to_play.push(rules);
+        }
+    }
+    let small = to_play.last().map_or(sizes.default(), |rules| rules.spec().size());
+    for option in game.options() {
+        for value in option.values().skip(1) {
+            to_play.push(set_up(format!("{name}:{small},{}={value}", option.key()))?);
+        }
+    }
+    if let Some(smallest) = sizes.iter().next().filter(|_| sizes.allows_oblong()) {
+        to_play.push(set_up(format!("{name}:{small}x{smallest}"))?);
+    }
+    to_play.push(set_up(name.to_owned())?);
+    to_play.iter().try_for_each(|rules| play_games(rules, &registry))
+}
+
+/// Once a game fails, the rest look for a shorter one that fails the same check.
+fn play_games(rules: &Rules, registry: &Registry) -> Result<(), Failure> {
+    let cells = rules.board().cell_count();
+    let mut shortest: Option<Failure> = None;
+    for seed in 0..(CELLS_PLAYED / cells).clamp(10, 2000) {
+        let thorough =
+            seed * cells < CELLS_CHECKED || shortest.is_some() && seed * cells < 10 * CELLS_CHECKED;
+        let limit = shortest.as_ref().map_or(usize::MAX, |failure| failure.moves.len());
+        let (mut game, mut rng) = (Game::new(rules), Rng::new(seed as u64));
+        let finding = play_game(&mut game, &mut rng, thorough.then_some(registry), limit);
+        if let Err((check, problem)) = finding
+            && shortest.as_ref().is_none_or(|first| first.check == check)
+        {
+            let moves = game.moves().iter().map(|mv| mv.text(rules.board())).collect();
+            shortest = Some(Failure { check, problem, spec: rules.spec().to_string(), moves });
+            if check == Check::Ending {
+                break;
+            }
+        }
+    }
+    shortest.map_or(Ok(()), Err)
+}
+
+/// With a registry, every position gets every check.
+fn play_game(game: &mut Game, rng: &mut Rng, registry: Option<&Registry>, limit: usize) -> Finding {
+    let most_moves = MOVES_PER_CELL * game.board().cell_count() + 100;
+    while game.moves().len() < limit {
+        if let Some(registry) = registry {
+            wins::agree_with_a_fresh_look(game.position())?;
+            moves::listed_are_accepted(game, rng)?;
+            round_trips::of_spec_and_record(game, registry)?;
+            claims::about_position(game.position(), rng)?;
+        }
+        if game.is_over() {
+            return claims::no_draws(game.position());
+        }
+        require(game.moves().len() < most_moves, Check::Ending, || {
+            format!("a random game is still on after {most_moves} moves")
+        })?;
+        let mv = match game.position().random_move(rng) {
+            _ if game.can_swap() && rng.below(3) == 0 => Move::Swap,
+            Some(mv) => mv,
+            None => {
+                return Err((Check::Moves, "a move can be begun, but none can be finished".into()));
+            }
+        };
+        let before = registry.map(|_| game.position().clone());
+        moves::play(game, mv)?;
+        if let Some(before) = before {
+            round_trips::of_move(game, &before, mv)?;
+            claims::most_stones(&before, game.position())?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,85 @@
+//! The moves that a game lists, accepts and draws at random must be the same.
+
+use hashbrown::HashSet;
+
+use super::{Check, Finding, require};
+use crate::{Cell, Game, Move, Position, Rng, Steps};
+
+/// How many moves of each kind are tried in a position.
+const SAMPLES: usize = 12;
+
+pub(super) fn play(game: &mut Game, mv: Move) -> Finding {
+    let played = game.play(mv);
+    played.map_err(|error| {
+        (Check::Moves, format!("{} is offered, but refused: {error}", mv.text(game.board())))
+    })
+}
+
+pub(super) fn listed_are_accepted(game: &Game, rng: &mut Rng) -> Finding {
+    let (board, listed) = (game.board(), game.legal_moves());
+    let distinct: HashSet<Move> = listed.iter().copied().collect();
+    let is_listed = |mv: Move, how: &str| {
+        require(distinct.contains(&mv), Check::Moves, || {
+            format!("{} is {how}, but not listed", mv.text(board))
+        })
+    };
+    for _ in 0..SAMPLES {
+        if let Some(mv) = rng.pick(&listed) {
+            play(&mut game.clone(), mv)?;
+        }
+        if let Some(mv) = game.position().random_move(rng) {
+            is_listed(mv, "drawn at random")?;
+        }
+        if let Some((steps, end)) = pick_steps(game.position(), rng)? {
+            is_listed(steps.into(), "picked step by step")?;
+            let mut written = game.clone();
+            play(&mut written, steps.into())?;
+            require(*written.position() == end, Check::Moves, || {
+                format!(
+                    "{} depends on the order of the cells that + joins",
+                    Move::from(steps).text(board)
+                )
+            })?;
+        }
+        let guess = guess_steps(board.cell_count(), rng).into();
+        if game.clone().play(guess).is_ok() {
+            is_listed(guess, "accepted")?;
+        }
+    }
+    Ok(())
+}
+
+/// A move made as the search and the screen make it: one legal step after another, in any order.
+fn pick_steps(
+    start: &Position,
+    rng: &mut Rng,
+) -> Result<Option<(Steps, Position)>, (Check, String)> {
+    let mut position = start.clone();
+    loop {
+        let legal: Vec<Cell> = position.steps().map(|(cell, _)| cell).collect();
+        let Some(cell) = rng.pick(&legal) else {
+            let names: Vec<&str> =
+                position.picked().iter().map(|&cell| start.board().name(cell)).collect();
+            let problem =
+                || format!("a move that begins with {} cannot be finished", names.join(", "));
+            return require(names.is_empty(), Check::Moves, problem).map(|()| None);
+        };
+        let steps = position.steps_with(cell);
+        let step = position.play_step(cell);
+        let step = step.map_err(|why| {
+            (Check::Moves, format!("{} is offered, but {why}", start.board().name(cell)))
+        })?;
+        if step.next.is_none() {
+            return Ok(Some((steps, position)));
+        }
+    }
+}
+
+fn guess_steps(cells: usize, rng: &mut Rng) -> Steps {
+    let mut steps = Steps::one(Cell::new(rng.below(cells)));
+    for _ in 0..rng.below(3) {
+        let cell = Cell::new(rng.below(cells));
+        steps = if rng.below(2) == 0 { steps.plus(cell) } else { steps.then(cell) };
+    }
+    steps
+}
