@@ -151,6 +151,18 @@ impl TurnRule for Boastful {
     }
 }
 
+struct Lopsided;
+
+impl WinCondition for Lopsided {
+    fn completed_by(&self, stone: &NewStone<'_>) -> bool {
+        stone.cell().index() == 0
+    }
+
+    fn describe(&self) -> GoalDescription {
+        GoalDescription::new("corner", "take a1").symmetric()
+    }
+}
+
 fn squares_without_draws() -> GameType {
     toy(|spec| Ok(crossing(square(spec, Lattice::Squares).build()?)?.no_draws()))
 }
@@ -171,6 +183,7 @@ fn squares_without_draws() -> GameType {
 #[case::false_no_draws(squares_without_draws(), Check::NoDraws, "is drawn")]
 #[case::false_mirror(toy(|spec| Ok(crossing(square(spec, Lattice::Hexagons).build()?)?.mirror_sites(|site| site))), Check::Mirror, "another result")]
 #[case::false_monotone(with_goal(|| Goal::custom(Hermit)), Check::Monotone, "can spoil it")]
+#[case::false_symmetry(with_goal(|| Goal::custom(Lopsided)), Check::Symmetry, "turned or reflected")]
 #[case::false_most_stones(toy(|spec| Ok(race(spec)?.turn(Boastful))), Check::MostStones, "placed 2")]
 fn a_broken_game_fails_its_check(
     #[case] game: GameType,

@@ -6,6 +6,8 @@ mod drawing;
 mod engine;
 mod examples;
 mod family;
+mod long_runs;
+mod measures;
 mod play;
 mod program;
 mod properties;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -78,6 +78,15 @@ impl Sandbox {
     pub fn spawn(&self, line: &str) -> Child {
         let mut command = self.command(line);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+    }
+
+    /// Waits until a file's contents pass a test.
+    pub fn wait_for(&self, name: &str, is_ready: impl Fn(&str) -> bool) {
+        let started = Instant::now();
+        while !std::fs::read_to_string(self.path(name)).is_ok_and(|text| is_ready(&text)) {
+            assert!(started.elapsed() < Duration::from_secs(120), "{name} never got ready");
+            std::thread::sleep(Duration::from_millis(5));
+        }
     }
 }
 

@@ -158,3 +158,16 @@ fn a_bad_spec_says_what_is_valid(#[case] spec: &str, #[case] expected: &str) {
     let message = hexkin::registry().rules(spec).unwrap_err().to_string();
     assert!(message.contains(expected), "{message}");
 }
+
+#[rstest]
+#[case("hex:11", 2)]
+#[case("hex:7x9", 2)]
+#[case("hex:53", 2)]
+#[case("y:13", 6)]
+#[case("havannah:8", 12)]
+#[case("pex:8", 1)]
+#[case("atoll:11", 2)]
+#[case("nex:11", 2)]
+fn symmetries_are_found(#[case] spec: &str, #[case] count: usize) {
+    assert_eq!(rules(spec).symmetries().len(), count);
+}

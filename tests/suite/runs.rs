@@ -61,13 +61,6 @@ fn compare_takes_every_game_near_50_cells_by_default() {
     assert!(table.contains("mcts:sims=20,weights=none"), "{table}");
 }
 
-#[rstest]
-#[case("compare hex:5 nex:4 --player mcts:sims=50 --games 30 --seed 7")]
-#[case("match y:6 easy beginner --games 31 --seed 7 --json")]
-fn threads_do_not_change_the_result(#[case] line: &str) {
-    assert_eq!(run(&format!("{line} --threads 1")).ok(), run(&format!("{line} --threads 3")).ok());
-}
-
 #[test]
 fn a_match_counts_for_the_player_given_first() {
     let sandbox = Sandbox::new();

@@ -31,11 +31,9 @@ pub struct Source {
 impl Loaded {
     /// Refuses to write this one game over the many that it came from.
     pub fn check_overwrite(&self, target: &Path) -> Result<()> {
-        let is_target =
-            |source: &&Source| source.path.canonicalize().ok() == target.canonicalize().ok();
-        if self.source.as_ref().filter(is_target).is_some_and(|source| source.has_more_games)
-            && target.exists()
-        {
+        let holds_more =
+            |source: &Source| source.has_more_games && output::is_same_file(&source.path, target);
+        if self.source.as_ref().is_some_and(holds_more) {
             bail!(
                 "{} holds other games too, which would be lost; give another file",
                 target.display()

@@ -13,7 +13,7 @@ mod commands;
 mod input;
 mod interrupt;
 mod output;
-mod progress;
+mod runs;
 mod screen;
 
 use std::path::Path;

@@ -40,10 +40,11 @@ pub fn note(text: impl AsRef<str>) {
 
 /// Which of `formats` a file's extension asks for. It also checks that the file's folder exists,
 /// so that a long run is not wasted on a slip.
-pub fn format_of(path: &Path, formats: &[&'static str]) -> Result<&'static str> {
+pub fn format_of<F: Copy>(path: &Path, formats: &[(&str, F)]) -> Result<F> {
     let extension = path.extension().unwrap_or_default();
-    let Some(format) = formats.iter().find(|format| extension.eq_ignore_ascii_case(format)) else {
-        let endings = listed(formats.iter().map(|format| format!(".{format}")), "or");
+    let Some(&(_, format)) = formats.iter().find(|(name, _)| extension.eq_ignore_ascii_case(name))
+    else {
+        let endings = listed(formats.iter().map(|(name, _)| format!(".{name}")), "or");
         bail!("cannot tell the format of {}: its name must end in {endings}", path.display());
     };
     if let Some(folder) =
@@ -52,6 +53,12 @@ pub fn format_of(path: &Path, formats: &[&'static str]) -> Result<&'static str> 
         bail!("cannot write {}: there is no folder {}", path.display(), folder.display());
     }
     Ok(format)
+}
+
+/// Whether two paths lead to one file, which need not exist yet.
+pub fn is_same_file(one: &Path, other: &Path) -> bool {
+    let resolve = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+    resolve(one).is_some() && resolve(one) == resolve(other)
 }
 
 pub fn write_file(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {

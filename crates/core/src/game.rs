@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Board, Cell, Colour, IllegalMove, Move, MoveError, Outcome, Position, RegionSet, Rules, Seat,
+    TurnRule,
 };
 
 /// Who has won a finished game.
@@ -174,6 +175,19 @@ impl Game {
             moves.extend(self.can_swap().then_some(Move::Swap));
         }
         moves
+    }
+
+    /// The number of [legal moves](Game::legal_moves), without listing them.
+    pub fn legal_move_count(&self) -> u64 {
+        if self.is_over() {
+            return 0;
+        }
+        let on_board = self.rules().turn().count_moves(&self.position).unwrap_or_else(|| {
+            let mut count = 0;
+            self.position.for_each_move(|_| count += 1);
+            count
+        });
+        on_board + u64::from(self.position.must_pass()) + u64::from(self.can_swap())
     }
 
     /// Plays a move. A refused move changes nothing.

@@ -38,6 +38,7 @@ mod registry;
 mod rng;
 mod rules;
 mod spec;
+mod symmetry;
 mod turn;
 pub mod words;
 
@@ -54,4 +55,5 @@ pub use registry::Registry;
 pub use rng::Rng;
 pub use rules::{Rules, RulesBuilder};
 pub use spec::Spec;
+pub use symmetry::Symmetry;
 pub use turn::{Refusal, Step, TurnDescription, TurnRule};

@@ -58,6 +58,28 @@ impl Registry {
         Ok(rules)
     }
 
+    /// The rules for each size of a spec whose size may be a range: `hex:5..13` has nine, both ends
+    /// included, and `atoll:5..9` the three that Atoll has.
+    pub fn sweep(&self, spec: &str) -> Result<Vec<Rules>, SpecError> {
+        let game = self.game(spec)?;
+        let (head, options) = spec.split_at(spec.find(',').unwrap_or(spec.len()));
+        let size = head.split_once(':').map_or("", |(_, size)| size);
+        let Some((from, to)) = size.split_once("..") else { return Ok(vec![self.rules(spec)?]) };
+        let all: Vec<i32> = game.sizes().iter().collect();
+        let end = |text: &str| {
+            let end = text.trim_start_matches('=').trim().parse::<i32>().ok();
+            end.filter(|end| all.first() <= Some(end) && Some(end) <= all.last())
+        };
+        let range = end(from).zip(end(to)).map(|(from, to)| from..=to);
+        let sizes: Vec<&i32> =
+            all.iter().filter(|size| range.as_ref().is_some_and(|r| r.contains(size))).collect();
+        if sizes.is_empty() {
+            let (game, valid) = (game.name().to_owned(), game.sizes().to_string());
+            return Err(SpecError::Size { game, size: size.to_owned(), valid });
+        }
+        sizes.iter().map(|size| game.rules(&format!("{}:{size}{options}", game.name()))).collect()
+    }
+
     /// The rules for a spec's game and options, at the size whose number of cells is nearest to
     /// `cells`; of two, the smaller.
     pub fn rules_near(&self, spec: &str, cells: usize) -> Result<Rules, SpecError> {

@@ -11,6 +11,7 @@ use crate::{
 };
 
 /// [`Rules`] in the making: what a game's function returns. Start one with [`Rules::on`].
+#[derive(Clone)]
 #[must_use]
 pub struct RulesBuilder {
     board: Board,
@@ -116,6 +117,7 @@ impl RulesBuilder {
     }
 }
 
+#[derive(Clone)]
 struct Shared {
     parts: RulesBuilder,
     spec: Spec,
@@ -146,6 +148,12 @@ impl Rules {
     /// The game, size and options that these rules were made for.
     pub fn spec(&self) -> &Spec {
         &self.0.spec
+    }
+
+    /// The same game with `swap=off`.
+    #[must_use]
+    pub fn without_pie_rule(&self) -> Rules {
+        Rules(Arc::new(Shared { spec: self.spec().without_pie_rule(), ..Shared::clone(&self.0) }))
     }
 
     /// The board.

@@ -20,7 +20,7 @@ pub struct Spec {
 struct Setting {
     key: String,
     value: String,
-    is_default: bool,
+    default: String,
 }
 
 impl Spec {
@@ -61,8 +61,8 @@ impl Spec {
                     option.values(),
                 ));
             }
-            let is_default = value == option.default();
-            Ok(Setting { key: option.key().to_owned(), value: value.to_owned(), is_default })
+            let [key, value, default] = [option.key(), value, option.default()].map(str::to_owned);
+            Ok(Setting { key, value, default })
         });
         let settings = settings.collect::<Result<Vec<Setting>, Unknown>>()?;
         Ok(Spec { name: game.name().to_owned(), columns, rows, settings })
@@ -93,6 +93,13 @@ impl Spec {
     pub fn pie_rule(&self) -> bool {
         self.option(GameOption::SWAP) == Some("on")
     }
+
+    pub(crate) fn without_pie_rule(&self) -> Spec {
+        let mut spec = self.clone();
+        let swap = spec.settings.iter_mut().filter(|setting| setting.key == GameOption::SWAP);
+        swap.for_each(|setting| setting.value = "off".into());
+        spec
+    }
 }
 
 impl fmt::Display for Spec {
@@ -101,7 +108,7 @@ impl fmt::Display for Spec {
         if self.rows != self.columns {
             text += &format!("x{}", self.rows);
         }
-        for setting in self.settings.iter().filter(|setting| !setting.is_default) {
+        for setting in self.settings.iter().filter(|setting| setting.value != setting.default) {
             text += &format!(",{}={}", setting.key, setting.value);
         }
         f.pad(&text)

@@ -30,6 +30,12 @@ pub trait TurnRule: Send + Sync {
     fn random_move(&self, _position: &Position, _rng: &mut Rng) -> Option<Steps> {
         None
     }
+
+    /// The number of legal moves, if the rule can tell faster than by listing them all. It is asked
+    /// only at the start of a move.
+    fn count_moves(&self, _position: &Position) -> Option<u64> {
+        None
+    }
 }
 
 /// What one step does to its cell, and whether the move goes on.
@@ -154,6 +160,10 @@ impl TurnRule for OneStone {
     fn random_move(&self, position: &Position, rng: &mut Rng) -> Option<Steps> {
         rng.pick(position.empty_cells()).map(Steps::one)
     }
+
+    fn count_moves(&self, position: &Position) -> Option<u64> {
+        Some(position.empty_cells().len() as u64)
+    }
 }
 
 #[derive(Clone)]
@@ -180,5 +190,9 @@ impl TurnRule for CustomTurn {
 
     fn random_move(&self, position: &Position, rng: &mut Rng) -> Option<Steps> {
         self.0.random_move(position, rng)
+    }
+
+    fn count_moves(&self, position: &Position) -> Option<u64> {
+        self.0.count_moves(position)
     }
 }

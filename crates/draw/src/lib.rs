@@ -12,9 +12,14 @@
 //! ```
 
 mod caption;
+mod coordinates;
+mod outline;
+mod palette;
 mod picture;
+mod svg;
 mod text;
 
 pub use caption::{goal_text, result_text};
 pub use picture::Picture;
+pub use svg::escape_markup;
 pub use text::TextStyle;

@@ -27,3 +27,6 @@ pub use control::Control;
 pub use mcts::{Analysis, Candidate, Mcts};
 pub use player::{Choice, Player, PlayerError, RandomPlayer};
 pub use spec::{PlayerSpec, PlayerSpecError};
+
+/// Goes up whenever a seed would give other games, so that saved runs are never mixed.
+pub const VERSION: u32 = 1;

@@ -153,6 +153,32 @@ impl PlayerSpec {
         }
     }
 
+    /// The simulations a move, for a searcher that does not go by the clock.
+    pub fn sims(&self) -> Option<u64> {
+        let Kind::Search(search) = &self.0 else { return None };
+        Some(search.settings())
+            .filter(|settings| settings.time.is_none())
+            .map(|settings| settings.sims)
+    }
+
+    /// The same searcher with this many simulations a move and no clock, or for any other player
+    /// a plain one without weights.
+    #[must_use]
+    pub fn with_sims(&self, sims: u64) -> PlayerSpec {
+        let base = match &self.0 {
+            Kind::Search(search) => search.clone(),
+            _ => Search { weights: Some("none"), ..Search::default() },
+        };
+        let sims = Some(sims.clamp(1, MOST_SIMS));
+        PlayerSpec(Kind::Search(Search {
+            name: "mcts",
+            default_sims: sims,
+            sims,
+            time: None,
+            ..base
+        }))
+    }
+
     /// How many threads the player thinks on.
     pub fn threads(&self) -> usize {
         match &self.0 {

@@ -14,7 +14,7 @@ type MakePlayer = dyn Fn(u64) -> Box<dyn Player> + Send + Sync;
 #[derive(Clone)]
 pub struct Contestant {
     name: String,
-    pub(crate) threads: usize,
+    pub(crate) spec: Option<PlayerSpec>,
     pub(crate) make: Arc<MakePlayer>,
 }
 
@@ -26,7 +26,7 @@ impl Contestant {
     ) -> Contestant {
         Contestant {
             name: name.to_owned(),
-            threads: 1,
+            spec: None,
             make: Arc::new(move |seed| Box::new(make(seed))),
         }
     }
@@ -36,14 +36,18 @@ impl Contestant {
         if spec.is_human() {
             return Err(LabError::Human);
         }
-        let (name, threads) = (spec.to_string(), spec.threads());
+        let (name, kept) = (spec.to_string(), Some(spec.clone()));
         let make = move |seed: u64| spec.player(seed).expect("only a human has no player");
-        Ok(Contestant { name, threads, make: Arc::new(make) })
+        Ok(Contestant { name, spec: kept, make: Arc::new(make) })
     }
 
     /// A built-in player by its spec, such as `medium` or `mcts:sims=2000`.
     pub fn parse(spec: &str) -> Result<Contestant, LabError> {
         Contestant::built_in(spec.parse()?)
+    }
+
+    pub(crate) fn threads(&self) -> usize {
+        self.spec.as_ref().map_or(1, PlayerSpec::threads)
     }
 
     /// Its name in results.

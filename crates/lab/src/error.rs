@@ -1,5 +1,7 @@
 //! What can stop a run.
 
+use std::path::PathBuf;
+
 use hexkin_engine::PlayerSpecError;
 
 /// Why a match or a comparison has no result.
@@ -24,4 +26,40 @@ pub enum LabError {
         /// What it did.
         problem: String,
     },
+    /// A saved run cannot be read or written.
+    #[error("{}: {cause}", .path.display())]
+    Io {
+        /// The file.
+        path: PathBuf,
+        /// What went wrong.
+        cause: std::io::Error,
+    },
+    /// A line of a saved run is not what it should be.
+    #[error("{}, line {line}: {problem}", .path.display())]
+    Damaged {
+        /// The file.
+        path: PathBuf,
+        /// The line, from 1.
+        line: u64,
+        /// What is wrong with it.
+        problem: String,
+    },
+    /// A saved run is not the one that is being resumed or merged.
+    #[error("{} is from another run: its {what} is {saved}, not {wanted}", .path.display())]
+    OtherRun {
+        /// The file.
+        path: PathBuf,
+        /// What differs, such as "seed".
+        what: &'static str,
+        /// What the file has.
+        saved: String,
+        /// What it should have.
+        wanted: String,
+    },
+    /// A report was asked for, of no file.
+    #[error("there is no saved run to report on")]
+    NoRun,
+    /// A sequential test was asked of a shard.
+    #[error("a sequential test judges the games in their order, so it cannot be split into shards")]
+    ShardedTest,
 }

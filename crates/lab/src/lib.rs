@@ -14,18 +14,29 @@ mod comparison;
 mod contestant;
 mod duel;
 mod error;
+mod journal;
+mod output;
+mod plan;
+mod report;
 mod runner;
 mod series;
 mod stats;
 mod table;
 
-pub use comparison::{Comparison, ComparisonResult, GameResult};
+pub use comparison::{
+    Comparison, ComparisonResult, Depth, Difference, GameResult, Length, Neighbours, Opening, Rung,
+    Tension,
+};
 pub use contestant::Contestant;
-pub use duel::{Match, MatchResult};
+pub use duel::{Match, MatchResult, Sprt, SprtResult};
 pub use error::LabError;
+pub use journal::saved_seed;
+pub use output::Format;
+pub use plan::Shard;
+pub use report::{Report, RunResult};
 pub use runner::Runner;
-pub use stats::{Estimate, Spread};
+pub use stats::Estimate;
 pub use table::Table;
 
-/// The version of the JSON results.
+/// The version of the JSON results and of saved runs.
 const FORMAT: u32 = 1;

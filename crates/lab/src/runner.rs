@@ -1,22 +1,41 @@
 //! Playing the games of a run on several threads.
 
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
-use hexkin_core::Game;
 use hexkin_engine::Control;
 
-use crate::LabError;
-use crate::series::Series;
+use crate::journal::{Seen, Writer, line_of};
+use crate::plan::Plan;
+use crate::series::{Played, Series};
+use crate::{Contestant, LabError, Shard};
 
 type Progress<'a> = dyn Fn(u64, u64) + Sync + 'a;
 
-/// How a run is carried out. None of it changes the result of a run that finishes.
+/// What is counted of a run's games. They arrive in any order, which must not change the result.
+pub(crate) trait Tally: Send {
+    /// What one game adds.
+    type Summary;
+
+    /// The costly part, which threads do side by side.
+    fn summarise(series: &Series, index: u64, played: Played) -> Self::Summary;
+
+    fn add(&mut self, series: usize, index: u64, summary: Self::Summary);
+
+    /// Whether further games would be wasted.
+    fn is_decided(&self) -> bool {
+        false
+    }
+}
+
+/// How a run is carried out. Apart from a shard, none of it changes the result of a run that ends.
 #[must_use]
 pub struct Runner<'a> {
     threads: usize,
     control: Control,
     progress: Box<Progress<'a>>,
+    save: Option<PathBuf>,
+    pub(crate) shard: Option<Shard>,
 }
 
 impl Default for Runner<'_> {
@@ -25,11 +44,25 @@ impl Default for Runner<'_> {
     }
 }
 
+/// What the threads share, behind one lock that each takes once a game.
+struct Desk<'a, T, I> {
+    tally: &'a mut T,
+    to_play: I,
+    journal: Option<Writer>,
+    done: u64,
+}
+
 impl<'a> Runner<'a> {
-    /// On all cores, and in silence.
+    /// On all cores, in silence, and saving nothing.
     pub fn new() -> Runner<'a> {
         let threads = std::thread::available_parallelism().map_or(1, usize::from);
-        Runner { threads, control: Control::new(), progress: Box::new(|_, _| ()) }
+        Runner {
+            threads,
+            control: Control::new(),
+            progress: Box::new(|_, _| ()),
+            save: None,
+            shard: None,
+        }
     }
 
     /// Uses this many threads, those of the players included.
@@ -42,49 +75,84 @@ impl<'a> Runner<'a> {
         Runner { control, ..self }
     }
 
-    /// Reports how many games are done, and of how many.
+    /// Reports how many games are done, and of how many: once at the start, and after each game.
     pub fn progress(self, progress: impl Fn(u64, u64) + Sync + 'a) -> Runner<'a> {
         Runner { progress: Box::new(progress), ..self }
     }
 
-    /// Plays every game, and gives each to `count` with its series and index, in any order.
-    pub(crate) fn play(
+    /// Writes each game to a file as it ends, and does not play again those that it holds.
+    pub fn save(self, path: impl Into<PathBuf>) -> Runner<'a> {
+        Runner { save: Some(path.into()), ..self }
+    }
+
+    /// Plays only this share of the games.
+    pub fn shard(self, shard: Shard) -> Runner<'a> {
+        Runner { shard: Some(shard), ..self }
+    }
+
+    /// Counts every game of a plan, saved or played. `players` has the two for each series.
+    pub(crate) fn play<T: Tally>(
         &self,
-        all: &[Series],
-        count: impl Fn(usize, u64, &Game) + Sync,
+        plan: &Plan,
+        players: &[[Contestant; 2]],
+        tally: &mut T,
     ) -> Result<(), LabError> {
-        let total: u64 = all.iter().map(|series| series.games).sum();
-        let rounds = all.iter().map(|series| series.games).max().unwrap_or(0);
-        let widest =
-            all.iter().flat_map(|series| &series.players).map(|player| player.threads).max();
-        let (next, done) = (AtomicU64::new(0), AtomicU64::new(0));
-        let (control, failure) = (self.control.child(), Mutex::new(None));
-        // The series take turns, so that the time left is predictable and a part result is even.
-        let work = || {
-            while !control.is_stopped() {
-                let ticket = next.fetch_add(1, Ordering::Relaxed);
-                let (series, index) =
-                    ((ticket % all.len() as u64) as usize, ticket / all.len() as u64);
-                if index >= rounds {
-                    return;
+        let is_ours = |series: usize, index: u64| {
+            self.shard.is_none_or(|shard| Shard::of(series, index, shard.count) == shard)
+        };
+        let (mut seen, mut done) = (Seen::new(plan), 0);
+        let count_saved = |series: usize, index: u64, played: Played| {
+            done += u64::from(is_ours(series, index));
+            tally.add(series, index, T::summarise(&plan.series[series], index, played));
+        };
+        let journal = self
+            .save
+            .as_ref()
+            .map(|path| Writer::resume(path, plan, &mut seen, count_saved))
+            .transpose()?;
+        let total = plan.series.iter().map(|series| series.games).sum::<u64>();
+        let total = total.div_ceil(self.shard.map_or(1, |shard| shard.count));
+        (self.progress)(done, total);
+
+        let to_play = plan
+            .games()
+            .filter(|&(series, index)| is_ours(series, index) && !seen.contains(series, index));
+        let desk = Mutex::new(Desk { tally, to_play, journal, done });
+        let control = self.control.child();
+        let work = || -> Result<(), LabError> {
+            let mut finished: Option<(usize, u64, T::Summary, String)> = None;
+            loop {
+                let mut desk = desk.lock().unwrap_or_else(PoisonError::into_inner);
+                if let Some((series, index, summary, line)) = finished.take() {
+                    desk.journal.iter_mut().try_for_each(|journal| journal.append(&line))?;
+                    desk.tally.add(series, index, summary);
+                    desk.done += 1;
+                    (self.progress)(desk.done, total.max(desk.done));
                 }
-                match all[series].play(index, &control) {
-                    Ok(Some(game)) => count(series, index, &game),
-                    Ok(None) => return,
-                    Err(error) => {
-                        failure.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(error);
-                        return control.stop();
-                    }
+                if desk.tally.is_decided() {
+                    control.stop();
                 }
-                (self.progress)(done.fetch_add(1, Ordering::Relaxed) + 1, total);
+                let Some((place, index)) = desk.to_play.next().filter(|_| !control.is_stopped())
+                else {
+                    return Ok(());
+                };
+                drop(desk);
+                let series = &plan.series[place];
+                finished = series.play(&players[place], index, &control)?.map(|played| {
+                    let line = self.save.as_ref().map(|_| line_of(series, index, &played));
+                    (place, index, T::summarise(series, index, played), line.unwrap_or_default())
+                });
             }
         };
-        (self.progress)(0, total);
+        let widest = players.iter().flatten().map(Contestant::threads).max().unwrap_or(1);
+        let threads = ((self.threads / widest) as u64).min(total).max(1);
         std::thread::scope(|scope| {
-            for _ in 0..(self.threads / widest.unwrap_or(1)).max(1).min(total as usize) {
-                scope.spawn(work);
-            }
-        });
-        failure.into_inner().unwrap_or_else(PoisonError::into_inner).map_or(Ok(()), Err)
+            let workers: Vec<_> = (0..threads)
+                .map(|_| scope.spawn(|| work().inspect_err(|_| control.stop())))
+                .collect();
+            workers.into_iter().try_for_each(|worker| {
+                worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            })
+        })
     }
 }

@@ -1,18 +1,46 @@
 //! A series is many games of one kind, each of which follows from the seed and its number alone.
 
-use hexkin_core::{Game, Rng, Rules, Seat};
-use hexkin_engine::Control;
+use hexkin_core::{Cell, Game, Move, Position, Rng, Rules, Seat};
+use hexkin_engine::{Choice, Control};
 
+use crate::plan::Header;
 use crate::{Contestant, LabError};
+
+/// Players' values are kept as whole numbers out of this, so that saving them changes nothing.
+pub(crate) const CERTAIN: u16 = 1000;
+
+/// What a series is for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    /// A comparison's own games.
+    Main,
+    /// The same without the pie rule.
+    NoPie,
+    /// Twice this many simulations against this many.
+    Ladder(u64),
+    /// Games that begin on one of these equal cells.
+    Opening(Vec<Cell>),
+    /// A match's games.
+    Match,
+}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Series {
+    /// Its name in saved runs.
+    pub(crate) name: String,
+    /// Which of the run's games it is about.
+    pub(crate) subject: usize,
     pub(crate) rules: Rules,
-    pub(crate) players: [Contestant; 2],
+    pub(crate) role: Role,
     pub(crate) games: u64,
-    /// Whether games go in pairs, with one random first move and the seats exchanged.
-    paired: bool,
     seed: u64,
+}
+
+/// A finished game.
+pub(crate) struct Played {
+    pub(crate) game: Game,
+    /// For each move, the mover's own estimate of its chance. Empty if there is none at all.
+    pub(crate) values: Vec<Option<u16>>,
 }
 
 /// FNV-1a, which unlike the standard hashers is the same everywhere and for ever.
@@ -23,49 +51,94 @@ pub(crate) fn stable_hash(bytes: impl IntoIterator<Item = u8>) -> u64 {
 
 impl Series {
     pub(crate) fn new(
+        header: &Header,
+        subject: usize,
         rules: Rules,
-        players: [Contestant; 2],
+        role: Role,
         games: u64,
-        paired: bool,
-        seed: u64,
     ) -> Series {
-        let seed = Rng::stream(seed, stable_hash(rules.spec().to_string().bytes())).next_u64();
-        Series { rules, players, games, paired, seed }
+        let purpose = match &role {
+            Role::Main | Role::Match => String::new(),
+            Role::NoPie => " no-pie".into(),
+            Role::Ladder(sims) => format!(" ladder {sims}"),
+            Role::Opening(cells) => format!(" opening {}", rules.board().name(cells[0])),
+        };
+        let name = format!("{}{purpose}", header.specs[subject]);
+        // By name and not by place, so a game's figures do not depend on what it is compared with.
+        let seed = Rng::stream(header.seed, stable_hash(name.bytes())).next_u64();
+        Series { name, subject, rules, role, games, seed }
+    }
+
+    /// Whether games go in pairs, with one random first move and the seats exchanged.
+    fn is_paired(&self) -> bool {
+        matches!(self.role, Role::Match | Role::Ladder(_))
     }
 
     /// The seat of the player given first.
     pub(crate) fn seat_of_first_player(&self, index: u64) -> Seat {
-        if self.paired && index % 2 == 1 { Seat::Second } else { Seat::First }
+        if self.is_paired() && index % 2 == 1 { Seat::Second } else { Seat::First }
+    }
+
+    /// The first move, where the players do not choose it.
+    fn opening(&self, start: &Position, index: u64, rng: &mut Rng) -> Option<Move> {
+        let Role::Opening(cells) = &self.role else {
+            return self
+                .is_paired()
+                .then(|| start.random_move(&mut Rng::stream(!self.seed, index / 2)))?;
+        };
+        let (mut position, mut cell) = (start.clone(), cells[0]);
+        loop {
+            let steps = position.steps_with(cell);
+            if position.play_step(cell).ok()?.next.is_none() {
+                return Some(steps.into());
+            }
+            cell = rng.pick(&position.steps().map(|(cell, _)| cell).collect::<Vec<Cell>>())?;
+        }
     }
 
     /// Plays one game. `None` if it was stopped, since a hurried game would not be the same.
-    pub(crate) fn play(&self, index: u64, control: &Control) -> Result<Option<Game>, LabError> {
+    pub(crate) fn play(
+        &self,
+        contestants: &[Contestant; 2],
+        index: u64,
+        control: &Control,
+    ) -> Result<Option<Played>, LabError> {
         let mut rng = Rng::stream(self.seed, index);
-        let mut players = self.players.each_ref().map(|player| (player.make)(rng.next_u64()));
-        let mut game = Game::new(&self.rules);
-        let mut opening = None;
-        if self.paired {
-            opening = game.position().random_move(&mut Rng::stream(!self.seed, index / 2));
-        }
+        let mut players = contestants.each_ref().map(|player| (player.make)(rng.next_u64()));
+        let (mut game, mut values) = (Game::new(&self.rules), Vec::new());
+        let mut opening = self.opening(game.position(), index, &mut rng);
         while !game.is_over() {
             let mover = usize::from(game.to_move() != self.seat_of_first_player(index));
             let failed = |problem: String| LabError::Player {
-                player: self.players[mover].name().to_owned(),
-                game: self.rules.spec().to_string(),
+                player: contestants[mover].name().to_owned(),
+                game: self.name.clone(),
                 number: index + 1,
                 problem,
             };
-            let mv = match opening.take() {
-                Some(mv) => mv,
-                None => {
-                    players[mover].choose(&game, control).map_err(|e| failed(e.to_string()))?.mv
-                }
+            let choice = match opening.take() {
+                Some(mv) => Choice::from(mv),
+                None => players[mover]
+                    .choose(&game, control)
+                    .map_err(|error| failed(error.to_string()))?,
             };
             if control.is_stopped() {
                 return Ok(None);
             }
-            game.play(mv).map_err(|error| failed(format!("its move is illegal: {error}")))?;
+            if let Some(value) = choice.value {
+                values.resize(game.moves().len(), None);
+                values.push(Some((value.clamp(0.0, 1.0) * f64::from(CERTAIN)).round() as u16));
+            }
+            game.play(choice.mv)
+                .map_err(|error| failed(format!("its move is illegal: {error}")))?;
         }
-        Ok(Some(game))
+        Ok(Some(Played { game, values }))
+    }
+}
+
+impl Played {
+    /// 2 if the seat won, 1 for a draw, and 0 if it lost.
+    pub(crate) fn half_points(&self, seat: Seat) -> u64 {
+        let winner = self.game.winner().and_then(|winner| winner.seat());
+        winner.map_or(1, |winner| 2 * u64::from(winner == seat))
     }
 }

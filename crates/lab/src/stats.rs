@@ -18,22 +18,53 @@ pub struct Estimate {
 }
 
 impl Estimate {
-    /// "54% (44-63)".
-    pub(crate) fn percent(self) -> String {
-        let digits = usize::from(self.high - self.low < 0.05);
-        let [value, low, high] = [self.value, self.low, self.high].map(|share| 100.0 * share);
-        format!("{value:.digits$}% ({low:.digits$}-{high:.digits$})")
+    /// The same figure on another scale, by a function that only ever rises.
+    pub(crate) fn map(self, scale: impl Fn(f64) -> f64) -> Estimate {
+        Estimate { value: scale(self.value), low: scale(self.low), high: scale(self.high) }
+    }
+
+    /// A score as a difference in Elo rating, which is infinite at 0% and at 100%.
+    pub(crate) fn elo(self) -> Estimate {
+        self.map(|score| 400.0 * libm::log10(score / (1.0 - score)))
+    }
+
+    /// The chance of a gap this wide or wider if the two figures were truly equal. Each interval's
+    /// half that faces the other figure stands for its error, as in Newcombe's method.
+    pub(crate) fn chance_of_gap(self, other: Estimate) -> f64 {
+        let (high, low) = if self.value >= other.value { (self, other) } else { (other, self) };
+        let error = libm::hypot(high.value - high.low, low.high - low.value) / Z;
+        let chance = libm::erfc((high.value - low.value) / error / std::f64::consts::SQRT_2);
+        if chance.is_nan() { 1.0 } else { chance }
     }
 }
 
-/// A mean and a standard deviation.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Spread {
-    /// The mean.
-    pub mean: f64,
-    /// The sample's standard deviation.
-    pub sd: f64,
+/// The score that a lead in Elo rating is worth.
+pub(crate) fn score_of_elo(elo: f64) -> f64 {
+    1.0 / (1.0 + libm::exp10(-elo / 400.0))
+}
+
+/// Student's quantile for a two-sided 95% interval, to within 0.2%.
+fn student(degrees: u64) -> f64 {
+    let n = degrees as f64;
+    let series = Z
+        + (Z.powi(3) + Z) / (4.0 * n)
+        + (5.0 * Z.powi(5) + 16.0 * Z.powi(3) + 3.0 * Z) / (96.0 * n * n)
+        + 2.55 / n.powi(3);
+    [f64::INFINITY, 12.706, 4.303, 3.182, 2.776].get(degrees as usize).copied().unwrap_or(series)
+}
+
+/// Which of these chances are small enough that all together have a 5% risk of one false alarm
+/// (Holm's method).
+pub(crate) fn beyond_noise(chances: &[f64]) -> Vec<bool> {
+    let mut order: Vec<usize> = (0..chances.len()).collect();
+    order.sort_by(|&a, &b| chances[a].total_cmp(&chances[b]));
+    let mut is_real = vec![false; chances.len()];
+    let passing = order
+        .iter()
+        .enumerate()
+        .take_while(|&(rank, &test)| chances[test] <= 0.05 / (chances.len() - rank) as f64);
+    passing.for_each(|(_, &test)| is_real[test] = true);
+    is_real
 }
 
 /// Observations in whole numbers.
@@ -45,24 +76,53 @@ pub(crate) struct Sample {
 }
 
 impl Sample {
-    pub(crate) fn add(&mut self, value: u64) {
-        self.count += 1;
-        self.sum += u128::from(value);
-        self.squares += u128::from(value).pow(2);
+    /// `times` observations of each value.
+    pub(crate) fn of(counts: impl IntoIterator<Item = (u64, u64)>) -> Sample {
+        let mut sample = Sample::default();
+        for (value, times) in counts {
+            sample.count += times;
+            sample.sum += u128::from(value) * u128::from(times);
+            sample.squares += u128::from(value).pow(2) * u128::from(times);
+        }
+        sample
     }
 
-    fn mean(&self) -> f64 {
+    pub(crate) fn add(&mut self, value: u64) {
+        *self = self.with(Sample::of([(value, 1)]));
+    }
+
+    pub(crate) fn with(self, other: Sample) -> Sample {
+        Sample {
+            count: self.count + other.count,
+            sum: self.sum + other.sum,
+            squares: self.squares + other.squares,
+        }
+    }
+
+    pub(crate) fn mean(&self) -> f64 {
         self.sum as f64 / self.count.max(1) as f64
     }
 
     /// The sum of the squared distances from the mean.
-    fn scatter(&self) -> f64 {
+    pub(crate) fn scatter(&self) -> f64 {
         (self.squares * u128::from(self.count) - self.sum * self.sum) as f64
             / self.count.max(1) as f64
     }
 
-    pub(crate) fn spread(&self) -> Spread {
-        Spread { mean: self.mean(), sd: (self.scatter() / (self.count.max(2) - 1) as f64).sqrt() }
+    pub(crate) fn deviation(&self) -> f64 {
+        (self.scatter() / (self.count.max(2) - 1) as f64).sqrt()
+    }
+
+    /// The mean of observations with no upper bound, with Student's interval. If all are equal,
+    /// as when something has never happened, it allows for an observation that is one off.
+    pub(crate) fn average(&self) -> Estimate {
+        let (value, count) = (self.mean(), self.count.max(1) as f64);
+        let reach = match self.count {
+            2.. if self.scatter() == 0.0 => Z * Z / (count + Z * Z),
+            2.. => student(self.count - 1) * self.deviation() / count.sqrt(),
+            _ => f64::INFINITY,
+        };
+        Estimate { value, low: (value - reach).max(0.0), high: value + reach }
     }
 
     /// The mean as a share of `most`, the greatest possible observation.
@@ -89,17 +149,18 @@ impl Sample {
     }
 }
 
+/// The share of `games` in which something happened `times`.
+pub(crate) fn rate(times: u64, games: u64) -> Estimate {
+    Sample::of([(1, times), (0, games - times)]).share_of(1)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
     use rstest::rstest;
 
     fn sample(counts: &[u64]) -> Sample {
-        let mut sample = Sample::default();
-        for (value, &count) in (0..).zip(counts) {
-            (0..count).for_each(|_| sample.add(value));
-        }
-        sample
+        Sample::of((0..).zip(counts.iter().copied()))
     }
 
     /// The examples of Newcombe (1998), "Two-sided confidence intervals for the single proportion".
@@ -134,7 +195,44 @@ mod tests {
     }
 
     #[test]
-    fn the_spread_is_the_samples() {
-        assert_eq!(sample(&[0, 0, 1, 0, 1, 0, 1]).spread(), Spread { mean: 4.0, sd: 2.0 });
+    fn a_mean_gets_students_interval() {
+        let (sample, estimate) =
+            (sample(&[0, 0, 0, 0, 0, 0, 1, 0, 1, 0, 1]), |s: Sample| s.average());
+        assert_eq!((sample.mean(), sample.deviation()), (8.0, 2.0));
+        assert!((estimate(sample).high - (8.0 + 4.303 * 2.0 / 3f64.sqrt())).abs() < 1e-9);
+        let never = estimate(Sample::of([(0, 20)]));
+        assert!(never.low == 0.0 && (never.high - 0.1611).abs() < 1e-4);
+    }
+
+    #[rstest]
+    #[case(5, 2.571)]
+    #[case(10, 2.228)]
+    #[case(30, 2.042)]
+    #[case(1000, 1.962)]
+    fn students_quantiles_are_those_of_the_tables(#[case] degrees: u64, #[case] quantile: f64) {
+        assert!((student(degrees) / quantile - 1.0).abs() < 0.002);
+    }
+
+    #[test]
+    fn elo_follows_the_logistic_curve() {
+        assert!((rate(75, 100).elo().value - 190.85).abs() < 0.01);
+        assert!((score_of_elo(190.85) - 0.75).abs() < 1e-5);
+        let sweep = rate(20, 20).elo();
+        assert!(sweep.value.is_infinite() && (sweep.low - 286.6).abs() < 0.1);
+    }
+
+    #[test]
+    fn a_gap_of_one_interval_has_a_chance_of_five_percent() {
+        let (estimate, exact) = (
+            Estimate { value: 3.0, low: 1.0, high: 9.0 },
+            Estimate { value: 1.0, low: 1.0, high: 1.0 },
+        );
+        assert!((estimate.chance_of_gap(exact) - 0.05).abs() < 1e-9);
+        assert_eq!(exact.chance_of_gap(exact), 1.0);
+    }
+
+    #[test]
+    fn holms_method_stops_at_the_first_failure() {
+        assert_eq!(beyond_noise(&[0.04, 0.01, 0.03, 0.016]), [false, true, false, true]);
     }
 }

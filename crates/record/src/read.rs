@@ -50,11 +50,22 @@ pub fn read_games(
 ) -> impl Iterator<Item = Result<Game, ReadError>> {
     let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
     let mut splitter = Splitter::new(BufReader::new(decoded));
-    (1..).map_while(move |number| match splitter.next_piece() {
+    (1..).map_while(move |number| match next_game(&mut splitter) {
         Ok(Some(piece)) => Some(referee(piece, number, registry)),
         Ok(None) => (number == 1).then_some(Err(ReadError::NoGame)),
         Err(error) => Some(Err(error.into())),
     })
+}
+
+/// The games that a run saves are records, after a line about the run itself.
+fn next_game(splitter: &mut Splitter<impl io::BufRead>) -> io::Result<Option<Piece>> {
+    loop {
+        match splitter.next_piece()? {
+            Some(Piece { content: Content::Object(bytes), .. })
+                if bytes.starts_with(br#"{"run":"#) => {}
+            other => return Ok(other),
+        }
+    }
 }
 
 fn referee(

@@ -1,74 +1,88 @@
 //! `compare`: games side by side.
 
-use std::path::PathBuf;
-
 use anyhow::Result;
 use hexkin_core::{Registry, Rules};
 use hexkin_lab::{Comparison, Contestant};
 
-use crate::args::{self, PLAYER_HELP, SeedArg, ThreadsArg};
-use crate::output;
-use crate::progress::Watched;
-use crate::screen::Screen;
+use crate::args::{self, PLAYER_HELP};
+use crate::runs::RunArgs;
 
-const DEFAULT_CELLS: usize = 50;
+const DEFAULT_CELLS: u16 = 50;
 
 /// Compare games side by side, by letting one player play itself at each
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   hexkin compare
-  hexkin compare hex:9 y:13 havannah:6 --games 500 --seed 1
-  hexkin compare hex:7 hex:7,swap=off --player random --games 100000 --json")]
+  hexkin compare --full --output report.html
+  hexkin compare hex:5..9 --no-pie                 sizes, with and without the pie rule
+  hexkin compare hex y pex --cells 100 --games 1000 --save run.jsonl")]
 pub struct Args {
-    /// The games [default: all, each at its size nearest 50 cells]
+    /// The games; a size may be a range, as in hex:5..13 [default: all, near 50 cells]
     #[arg(value_name = "GAME")]
     specs: Vec<String>,
+    /// Play each game that is given without a size at the size nearest to this many cells
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
+    cells: Option<u16>,
     #[arg(long, default_value = "mcts:sims=1000", help = format!("Who plays both seats: {PLAYER_HELP}"))]
     player: String,
     /// How many games to play of each
     #[arg(long, value_name = "N", default_value_t = 200, value_parser = args::games())]
     games: u64,
-    #[command(flatten)]
-    seed: SeedArg,
-    #[command(flatten)]
-    threads: ThreadsArg,
-    /// Print JSON
+    /// Play as many games again without the pie rule
     #[arg(long)]
-    json: bool,
-    /// Also write the result to a file, whose extension picks the format: .json or .txt
-    #[arg(long, short, value_name = "FILE")]
-    output: Option<PathBuf>,
+    no_pie: bool,
+    /// Measure the Elo gained per doubling of simulations, by four matches
+    #[arg(long)]
+    ladder: bool,
+    /// Map the value of every first move
+    #[arg(long)]
+    openings: bool,
+    /// Map the first moves with this many games each [default: a quarter of --games]
+    #[arg(long, value_name = "N", value_parser = args::games())]
+    opening_games: Option<u64>,
+    /// All of --no-pie, --ladder and --openings
+    #[arg(long)]
+    full: bool,
+    #[command(flatten)]
+    run: RunArgs,
 }
 
 impl Args {
     pub fn run(self, registry: &Registry) -> Result<()> {
-        let rules: Vec<Rules> = if self.specs.is_empty() {
-            registry
-                .games()
-                .iter()
-                .map(|game| registry.rules_near(game.name(), DEFAULT_CELLS))
-                .collect::<Result<_, _>>()?
-        } else {
-            self.specs.iter().map(|spec| registry.rules(spec)).collect::<Result<_, _>>()?
-        };
+        let rules = self.rules(registry)?;
         let player =
-            Contestant::built_in(self.threads.player(&self.player)?.untrained_by_default())?;
-        let format = self
-            .output
-            .as_deref()
-            .map(|path| output::format_of(path, &["json", "txt"]))
-            .transpose()?;
-        let comparison = Comparison::new(rules, &player, self.games, self.seed.or_new());
-        let watched = Watched::new();
-        let result = watched.run(&self.threads, |runner| comparison.run(runner))?;
-        let json = output::json_line(&result)?;
-        if let Some(path) = &self.output {
-            output::write_file(
-                path,
-                if format == Some("json") { json.clone() } else { result.text(usize::MAX) },
-            )?;
+            Contestant::built_in(self.run.threads.player(&self.player)?.untrained_by_default())?;
+        self.run.carry_out(|seed, runner| {
+            let mut comparison = Comparison::new(rules, &player, self.games, seed);
+            if self.no_pie || self.full {
+                comparison = comparison.with_no_pie_run();
+            }
+            if self.ladder || self.full {
+                comparison = comparison.with_ladder();
+            }
+            if let Some(games) =
+                self.opening_games.or((self.openings || self.full).then(|| self.games.div_ceil(4)))
+            {
+                comparison = comparison.with_opening_map(games);
+            }
+            Ok(comparison.run(runner)?.into())
+        })
+    }
+
+    fn rules(&self, registry: &Registry) -> Result<Vec<Rules>> {
+        let all: Vec<String> = registry.games().iter().map(|game| game.name().to_owned()).collect();
+        let (specs, cells) = if self.specs.is_empty() {
+            (&all, self.cells.or(Some(DEFAULT_CELLS)))
+        } else {
+            (&self.specs, self.cells)
+        };
+        let mut rules = Vec::new();
+        for spec in specs {
+            match cells.filter(|_| !spec.contains(':')) {
+                Some(cells) => rules.push(registry.rules_near(spec, cells.into())?),
+                None => rules.extend(registry.sweep(spec)?),
+            }
         }
-        output::print(if self.json { json } else { result.text(Screen::of_stdout().width()) })?;
-        watched.finish()
+        Ok(rules)
     }
 }

@@ -1,20 +1,18 @@
 //! `match`: two players against each other.
 
-use std::path::PathBuf;
-
 use anyhow::Result;
 use hexkin_core::Registry;
-use hexkin_lab::{Contestant, Match};
+use hexkin_lab::{Contestant, Match, Sprt};
 
-use crate::args::{self, GAME_HELP, PLAYER_HELP, SeedArg, ThreadsArg};
-use crate::output;
-use crate::progress::Watched;
+use crate::args::{self, GAME_HELP, PLAYER_HELP};
+use crate::runs::RunArgs;
 
 /// Compare two players, in pairs of games with one random first move and the seats exchanged
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   hexkin match hex:9 medium easy
-  hexkin match nex:7 mcts:sims=2000 random --games 20 --seed 1 --json")]
+  hexkin match y:9 mcts:sims=2000 mcts:sims=1000 --sprt     stop once the answer is clear
+  hexkin match nex:7 hard medium --games 1000 --seed 1 --shard 1/4 --save part1.jsonl")]
 pub struct Args {
     #[arg(help = GAME_HELP)]
     game: String,
@@ -23,44 +21,30 @@ pub struct Args {
     /// Its opponent
     #[arg(value_name = "PLAYER")]
     other: String,
-    /// How many games to play
-    #[arg(long, value_name = "N", default_value_t = 100, value_parser = args::games())]
-    games: u64,
+    /// How many games to play [default: 100, or with --sprt at most 20000]
+    #[arg(long, value_name = "N", value_parser = args::games())]
+    games: Option<u64>,
+    /// Stop once it is clear which of two Elo leads the first player has [default: 0,50]
+    #[arg(long, value_name = "ELO0,ELO1", num_args = 0..=1, require_equals = true, default_missing_value = "0,50", conflicts_with = "shard")]
+    sprt: Option<Sprt>,
     #[command(flatten)]
-    seed: SeedArg,
-    #[command(flatten)]
-    threads: ThreadsArg,
-    /// Print JSON
-    #[arg(long)]
-    json: bool,
-    /// Also write the result to a file, whose extension picks the format: .json or .txt
-    #[arg(long, short, value_name = "FILE")]
-    output: Option<PathBuf>,
+    run: RunArgs,
 }
 
 impl Args {
     pub fn run(self, registry: &Registry) -> Result<()> {
         let rules = registry.rules(&self.game)?;
         let contestant = |spec: &str| -> Result<Contestant> {
-            Ok(Contestant::built_in(self.threads.player(spec)?)?)
+            Ok(Contestant::built_in(self.run.threads.player(spec)?)?)
         };
         let players = [contestant(&self.one)?, contestant(&self.other)?];
-        let format = self
-            .output
-            .as_deref()
-            .map(|path| output::format_of(path, &["json", "txt"]))
-            .transpose()?;
-        let plan = Match::new(rules, players, self.games, self.seed.or_new());
-        let watched = Watched::new();
-        let result = watched.run(&self.threads, |runner| plan.run(runner))?;
-        let json = output::json_line(&result)?;
-        if let Some(path) = &self.output {
-            output::write_file(
-                path,
-                if format == Some("json") { json.clone() } else { result.text() },
-            )?;
-        }
-        output::print(if self.json { json } else { result.text() })?;
-        watched.finish()
+        let games = self.games.unwrap_or(if self.sprt.is_some() { 20_000 } else { 100 });
+        self.run.carry_out(|seed, runner| {
+            let plan = self
+                .sprt
+                .into_iter()
+                .fold(Match::new(rules, players, games, seed), Match::sequential);
+            Ok(plan.run(runner)?.into())
+        })
     }
 }

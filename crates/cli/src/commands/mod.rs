@@ -10,6 +10,7 @@ mod new;
 mod perft;
 mod play;
 mod replay;
+mod report;
 mod rules;
 mod show;
 
@@ -47,6 +48,7 @@ enum Command {
     Analyse(analyse::Args),
     Compare(compare::Args),
     Match(duel::Args),
+    Report(report::Args),
     Perft(perft::Args),
     Bench(bench::Args),
     New(new::Args),
@@ -64,6 +66,7 @@ impl Cli {
             Command::Analyse(args) => args.run(registry),
             Command::Compare(args) => args.run(registry),
             Command::Match(args) => args.run(registry),
+            Command::Report(args) => args.run(registry),
             Command::Perft(args) => args.run(registry),
             Command::Bench(args) => args.run(registry),
             Command::New(args) => args.run(registry, source),

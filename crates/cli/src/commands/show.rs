@@ -3,12 +3,22 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use hexkin_core::Registry;
+use hexkin_core::{Game, Registry};
+use hexkin_draw::Picture;
 use hexkin_record::json_line;
 
 use crate::input::PositionArg;
 use crate::output;
 use crate::screen::Screen;
+
+type Render = fn(&Game) -> String;
+
+const FORMATS: [(&str, Render); 4] = [
+    ("txt", |game| Screen::PLAIN.game(game, None)),
+    ("svg", |game| Picture::of(game).svg()),
+    ("json", json_line),
+    ("jsonl", json_line),
+];
 
 /// Draw a position
 #[derive(clap::Args)]
@@ -22,7 +32,7 @@ pub struct Args {
     /// Print the game's record
     #[arg(long)]
     json: bool,
-    /// Write to a file, whose extension picks the format: .txt or .json
+    /// Write to a file, whose extension picks the format: .txt, .svg or .json
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
 }
@@ -32,12 +42,9 @@ impl Args {
         let loaded = self.position.load(registry)?;
         let game = &loaded.game;
         if let Some(path) = &self.output {
-            let format = output::format_of(path, &["txt", "json", "jsonl"])?;
+            let render = output::format_of(path, &FORMATS)?;
             loaded.check_overwrite(path)?;
-            output::write_file(
-                path,
-                if format == "txt" { Screen::PLAIN.game(game, None) } else { json_line(game) },
-            )?;
+            output::write_file(path, render(game))?;
         }
         match (self.json, &self.output) {
             (true, _) => output::print(json_line(game)),

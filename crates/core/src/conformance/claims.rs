@@ -1,7 +1,7 @@
 //! What a game says about itself, on which shortcuts rest.
 
 use super::{Check, Finding, require};
-use crate::{Cell, Colour, Outcome, Position, Rng, Stone, WinCondition};
+use crate::{Cell, Colour, Outcome, Position, Rng, Stone, Symmetry, WinCondition};
 
 pub(super) fn no_draws(end: &Position) -> Finding {
     let is_false = end.rules().has_no_draws() && end.outcome() == Some(Outcome::Draw);
@@ -23,6 +23,19 @@ pub(super) fn most_stones(before: &Position, after: &Position) -> Finding {
 pub(super) fn about_position(position: &Position, rng: &mut Rng) -> Finding {
     mirror(position)?;
     Colour::BOTH.into_iter().try_for_each(|colour| monotone(position, colour, rng))
+}
+
+pub(super) fn symmetry(position: &Position, symmetry: &Symmetry) -> Finding {
+    let stones = position.stones().map(|(cell, stone)| (symmetry.image(cell), stone));
+    let turned = Position::with_stones(position.rules(), stones, position.to_move());
+    let same_step = |cell: Cell| position.step(cell).ok() == turned.step(symmetry.image(cell)).ok();
+    require(
+        turned.outcome() == position.outcome() && position.board().cells().all(same_step),
+        Check::Symmetry,
+        || {
+            "the turn and goals claim to be symmetric, but this position differs when the board is turned or reflected".into()
+        },
+    )
 }
 
 fn mirror(position: &Position) -> Finding {

@@ -15,7 +15,7 @@ mod wins;
 
 use std::fmt;
 
-use crate::{Game, GameType, Move, Registry, Rng, Rules};
+use crate::{Game, GameType, Move, Registry, Rng, Rules, Symmetry};
 
 /// Each spec gets games with about this many cells in all, to see that they end as claimed.
 const CELLS_PLAYED: usize = 40_000;
@@ -49,6 +49,8 @@ pub enum Check {
     Mirror,
     /// The claim that more stones never spoil a shape.
     Monotone,
+    /// The claim that the board's symmetries change nothing.
+    Symmetry,
     /// The claim of how many stones a move can add.
     MostStones,
 }
@@ -140,13 +142,14 @@ pub fn check(game: GameType) -> Result<(), Failure> {
 /// Once a game fails, the rest look for a shorter one that fails the same check.
 fn play_games(rules: &Rules, registry: &Registry) -> Result<(), Failure> {
     let cells = rules.board().cell_count();
+    let checks = Thorough { registry, symmetries: rules.symmetries() };
     let mut shortest: Option<Failure> = None;
     for seed in 0..(CELLS_PLAYED / cells).clamp(10, 2000) {
         let thorough =
             seed * cells < CELLS_CHECKED || shortest.is_some() && seed * cells < 10 * CELLS_CHECKED;
         let limit = shortest.as_ref().map_or(usize::MAX, |failure| failure.moves.len());
         let (mut game, mut rng) = (Game::new(rules), Rng::new(seed as u64));
-        let finding = play_game(&mut game, &mut rng, thorough.then_some(registry), limit);
+        let finding = play_game(&mut game, &mut rng, thorough.then_some(&checks), limit);
         if let Err((check, problem)) = finding
             && shortest.as_ref().is_none_or(|first| first.check == check)
         {
@@ -160,15 +163,26 @@ fn play_games(rules: &Rules, registry: &Registry) -> Result<(), Failure> {
     shortest.map_or(Ok(()), Err)
 }
 
-/// With a registry, every position gets every check.
-fn play_game(game: &mut Game, rng: &mut Rng, registry: Option<&Registry>, limit: usize) -> Finding {
+/// What it takes to give every position every check.
+struct Thorough<'a> {
+    registry: &'a Registry,
+    symmetries: Vec<Symmetry>,
+}
+
+fn play_game(
+    game: &mut Game,
+    rng: &mut Rng,
+    thorough: Option<&Thorough<'_>>,
+    limit: usize,
+) -> Finding {
     let most_moves = MOVES_PER_CELL * game.board().cell_count() + 100;
     while game.moves().len() < limit {
-        if let Some(registry) = registry {
+        if let Some(Thorough { registry, symmetries }) = thorough {
             wins::agree_with_a_fresh_look(game.position())?;
             moves::listed_are_accepted(game, rng)?;
             round_trips::of_spec_and_record(game, registry)?;
             claims::about_position(game.position(), rng)?;
+            claims::symmetry(game.position(), &symmetries[rng.below(symmetries.len())])?;
         }
         if game.is_over() {
             return claims::no_draws(game.position());
@@ -183,7 +197,7 @@ fn play_game(game: &mut Game, rng: &mut Rng, registry: Option<&Registry>, limit:
                 return Err((Check::Moves, "a move can be begun, but none can be finished".into()));
             }
         };
-        let before = registry.map(|_| game.position().clone());
+        let before = thorough.map(|_| game.position().clone());
         moves::play(game, mv)?;
         if let Some(before) = before {
             round_trips::of_move(game, &before, mv)?;

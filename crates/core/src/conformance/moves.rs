@@ -23,6 +23,9 @@ pub(super) fn listed_are_accepted(game: &Game, rng: &mut Rng) -> Finding {
             format!("{} is {how}, but not listed", mv.text(board))
         })
     };
+    require(game.legal_move_count() == listed.len() as u64, Check::Moves, || {
+        format!("{} moves are counted, but {} are listed", game.legal_move_count(), listed.len())
+    })?;
     for _ in 0..SAMPLES {
         if let Some(mv) = rng.pick(&listed) {
             play(&mut game.clone(), mv)?;

@@ -24,7 +24,7 @@ fn node_of(cell: Cell) -> NodeId {
 }
 
 /// The board's graph as [`Groups`] walks it. An island is one more node, with a stone for ever.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Wiring {
     links: Vec<Vec<NodeId>>,
     /// Each node's first links, padded with node 0 for a scan of fixed length.

@@ -16,7 +16,7 @@ pub(super) fn shared_mark(region: usize) -> char {
 }
 
 pub(super) fn draw(picture: &Picture<'_>, roomy: bool) -> Canvas {
-    let board = picture.position.board();
+    let board = picture.position().board();
     let places: Vec<Point> =
         board.cells().map(|cell| board.schematic(cell).unwrap_or(board.centre(cell))).collect();
     let width = picture.name_width();
@@ -59,8 +59,10 @@ fn spacing(places: &[Point]) -> f64 {
 
 /// A link between two stones of one colour takes that colour, so that chains stand out.
 fn link_style(picture: &Picture<'_>, one: Cell, other: Cell) -> Style {
-    let stone =
-        picture.position.stone(one).filter(|&stone| picture.position.stone(other) == Some(stone));
+    let stone = picture
+        .position()
+        .stone(one)
+        .filter(|&stone| picture.position().stone(other) == Some(stone));
     stone.filter(|stone| stone.colour().is_some()).map_or(FAINT, |stone| ink(stone).bold())
 }
 
@@ -93,7 +95,7 @@ fn mark_regions(
     spots: &[Spot],
     reach: i32,
 ) {
-    let rules = picture.position.rules();
+    let rules = picture.position().rules();
     let mean = |points: &[Point]| {
         points.iter().fold(Point::default(), |sum, &p| sum + p) * (1.0 / points.len() as f64)
     };

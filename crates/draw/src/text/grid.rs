@@ -8,11 +8,11 @@ use hexkin_core::{Board, Lattice, Point, RegionSet, Site};
 use super::canvas::{Canvas, Spot};
 use super::{border_mark, ink};
 use crate::Picture;
+use crate::coordinates::{coordinates, needs_names};
 
 pub(super) fn draw(picture: &Picture<'_>, lattice: Lattice, roomy: bool) -> Canvas {
-    let (rules, board) = (picture.position.rules(), picture.position.board());
-    // Rows that zigzag cannot be followed from a number at the edge.
-    let names_inside = lattice == Lattice::HexagonColumns;
+    let (rules, board) = (picture.position().rules(), picture.position().board());
+    let names_inside = needs_names(board);
     let zoom = if roomy { 2.0 } else { 1.0 };
     let half_step = 3f64.sqrt() / 2.0;
     let (across, down) = match lattice {
@@ -38,10 +38,7 @@ pub(super) fn draw(picture: &Picture<'_>, lattice: Lattice, roomy: bool) -> Canv
     }
     let border = border_sites(board, lattice);
     let has_border = border.keys().any(|&region| rules.region_owner(region).is_some());
-    let mut lettered = HashMap::new();
-    if !names_inside {
-        lettered = write_coordinates(&mut canvas, board, &spot, 1 + i32::from(has_border), roomy);
-    }
+    let lettered = write_coordinates(&mut canvas, board, &spot, 1 + i32::from(has_border), roomy);
     for (region, sites) in border {
         let Some(owner) = rules.region_owner(region) else { continue };
         let mark = border_mark(owner).to_string().repeat(if names_inside { 3 } else { 1 });
@@ -100,7 +97,6 @@ fn outwards(board: &Board, lattice: Lattice, sites: &[Site]) -> Point {
 }
 
 /// Writes a letter next to each column, in line with it, and a number `gap` sites before each row.
-/// A board that fills its box has room for them at the far ends too.
 ///
 /// Returns the sites that the letters took, each with the first free one beyond.
 fn write_coordinates(
@@ -110,37 +106,28 @@ fn write_coordinates(
     gap: i32,
     roomy: bool,
 ) -> HashMap<Site, Site> {
-    let (mut columns, mut rows) = (BTreeMap::new(), BTreeMap::new());
-    for site in board.cells().filter_map(|cell| board.site(cell)) {
-        columns.entry(site.x).or_insert((site.y, site.y)).1 = site.y;
-        rows.entry(site.y).or_insert((site.x, site.x)).1 = site.x;
-    }
-    let is_box = columns.len() * rows.len() == board.cell_count();
-    let longest = columns.keys().map(|&x| Site::new(x, 0).column_name().len()).max();
+    let labels = coordinates(board);
+    let longest =
+        labels.iter().filter(|label| label.is_letter()).map(|label| label.text.len()).max();
     let depth = if roomy { 1 } else { longest.unwrap_or(1) as i32 };
     let mut lettered = HashMap::new();
-    for (&x, &(first, last)) in &columns {
-        let name = Site::new(x, 0).column_name();
-        let ends = [(first - 1, -1, 1 - name.len() as i32), (last + 1, 1, 0)];
-        for (y, outwards, lift) in ends.into_iter().take(1 + usize::from(is_box)) {
-            lettered.insert(Site::new(x, y), Site::new(x, y + outwards * depth));
-            let (column, line) = spot(Site::new(x, y));
-            if roomy {
-                canvas.write((column, line), &name, Style::new());
-            } else {
-                // Two letters side by side would run into the next column's.
-                for (line, letter) in (line + lift..).zip(name.chars()) {
-                    canvas.write((column, line), &letter.to_string(), Style::new());
-                }
-            }
+    for label in &labels {
+        let is_before = label.outwards.0 + label.outwards.1 < 0;
+        let lead = if is_before { label.text.len() as i32 - 1 } else { 0 };
+        if !label.is_letter() {
+            let (column, line) = spot(label.site(gap));
+            canvas.write((column - lead, line), &label.text, Style::new());
+            continue;
         }
-    }
-    for (&y, &(first, last)) in &rows {
-        let number = (y + 1).to_string();
-        let (column, line) = spot(Site::new(first - gap, y));
-        canvas.write((column + 1 - number.len() as i32, line), &number, Style::new());
-        if is_box {
-            canvas.write(spot(Site::new(last + gap, y)), &number, Style::new());
+        lettered.insert(label.site(1), label.site(1 + depth));
+        let (column, line) = spot(label.site(1));
+        if roomy {
+            canvas.write((column, line), &label.text, Style::new());
+        } else {
+            // Two letters side by side would run into the next column's.
+            for (line, letter) in (line - lead..).zip(label.text.chars()) {
+                canvas.write((column, line), &letter.to_string(), Style::new());
+            }
         }
     }
     lettered

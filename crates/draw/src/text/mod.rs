@@ -71,7 +71,7 @@ fn border_mark(owner: Colour) -> char {
 impl Picture<'_> {
     /// The board as lines of text.
     pub fn text(&self, style: TextStyle) -> String {
-        let draw = |roomy: bool| match self.position.board().grid() {
+        let draw = |roomy: bool| match self.position().board().grid() {
             Some(lattice) => grid::draw(self, lattice, roomy),
             None => diagram::draw(self, roomy),
         };
@@ -83,7 +83,7 @@ impl Picture<'_> {
 
     /// What the marks in [`Picture::text`] mean, besides the two colours' stones.
     pub fn text_key(&self) -> Vec<String> {
-        let rules = self.position.rules();
+        let rules = self.position().rules();
         let regions = rules.board().regions();
         let mut key = Vec::new();
         if (0..regions.len()).any(|region| rules.region_owner(region).is_some()) {
@@ -99,7 +99,7 @@ impl Picture<'_> {
             }));
         }
         key.extend(
-            (self.position.count(Stone::Neutral) > 0)
+            (self.position().count(Stone::Neutral) > 0)
                 .then(|| format!("{} neutral", glyph(Stone::Neutral))),
         );
         key.extend((!self.last_move.is_empty()).then(|| "( ) last move".to_owned()));
@@ -110,7 +110,7 @@ impl Picture<'_> {
     /// Writes a cell: its stone, or else `empty`.
     fn write_cell(&self, canvas: &mut Canvas, cell: Cell, (column, line): Spot, empty: &str) {
         let is_last = self.last_move.contains(&cell);
-        match self.position.stone(cell) {
+        match self.position().stone(cell) {
             None => canvas.write_centred((column, line), empty, FAINT),
             Some(stone) => {
                 let (glyph, style) = if self.is_in_chain(cell) {
@@ -123,7 +123,7 @@ impl Picture<'_> {
                 canvas.write_centred((column, line), &glyph.to_string().repeat(width), style);
             }
         }
-        if is_last && (self.position.stone(cell).is_some() || empty.len() == 1) {
+        if is_last && (self.position().stone(cell).is_some() || empty.len() == 1) {
             for (side, bracket) in [(column - 1, "("), (column + 1, ")")] {
                 let shared = !canvas.is_blank((side, line)) && empty.len() == 1;
                 canvas.write((side, line), if shared { "|" } else { bracket }, Style::new().bold());
@@ -133,7 +133,7 @@ impl Picture<'_> {
 
     /// The width that every cell's name fits in. It is odd, so that a cell has a middle.
     fn name_width(&self) -> i32 {
-        let board = self.position.board();
+        let board = self.position().board();
         board.cells().map(|cell| board.name(cell).len()).max().unwrap_or(0).max(3) as i32 | 1
     }
 }

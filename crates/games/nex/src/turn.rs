@@ -28,6 +28,13 @@ fn stage(position: &Position) -> Stage {
     }
 }
 
+/// How many moves place stones, and how many convert them.
+fn full_moves(position: &Position) -> (usize, usize) {
+    let (empty, neutral) = (position.empty_cells().len(), position.count(Stone::Neutral));
+    let own = position.count(position.to_move().stone());
+    (empty * empty.saturating_sub(1), neutral * neutral.saturating_sub(1) / 2 * own)
+}
+
 impl TurnRule for PlaceOrConvert {
     fn step(&self, position: &Position, cell: Cell) -> Result<Step, Refusal> {
         let own = position.to_move().stone();
@@ -74,11 +81,14 @@ impl TurnRule for PlaceOrConvert {
         }
     }
 
+    fn count_moves(&self, position: &Position) -> Option<u64> {
+        let (placements, conversions) = full_moves(position);
+        Some((placements + conversions) as u64).filter(|&count| count > 0)
+    }
+
     fn random_move(&self, position: &Position, rng: &mut Rng) -> Option<Steps> {
         let own = position.to_move().stone();
-        let (empty, neutral) = (position.empty_cells(), position.count(Stone::Neutral));
-        let placements = empty.len() * empty.len().saturating_sub(1);
-        let conversions = neutral * neutral.saturating_sub(1) / 2 * position.count(own);
+        let (empty, (placements, conversions)) = (position.empty_cells(), full_moves(position));
         if placements + conversions == 0 {
             return None;
         }

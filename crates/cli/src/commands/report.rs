@@ -1,0 +1,34 @@
+//! `report`: the result of a run, from its saved games.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use hexkin_core::Registry;
+use hexkin_lab::Report;
+
+use crate::runs::ResultArgs;
+
+/// Print the result of a compare or a match from its saved games, merging any shards
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  hexkin report run.jsonl --output report.html\n  hexkin report part*.jsonl --json"
+)]
+pub struct Args {
+    /// The files that --save wrote
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    result: ResultArgs,
+}
+
+impl Args {
+    pub fn run(self, registry: &Registry) -> Result<()> {
+        self.result.check(&self.files)?;
+        let report = Report::read(&self.files, registry)?;
+        self.result.deliver(&report.result)?;
+        if let Some(missing) = report.missing {
+            bail!("the result is only a part: {missing}");
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,116 @@
+//! What `compare`, `match` and `report` share: long runs, and where their results go.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+use hexkin_lab::{Format, LabError, RunResult, Runner, Shard, saved_seed};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::args::{SeedArg, ThreadsArg};
+use crate::screen::Screen;
+use crate::{interrupt, output};
+
+const FORMATS: [(&str, Format); 5] = [
+    ("html", Format::Html),
+    ("json", Format::Json),
+    ("csv", Format::Csv),
+    ("md", Format::Markdown),
+    ("txt", Format::Text(usize::MAX)),
+];
+
+#[derive(clap::Args)]
+pub struct ResultArgs {
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    /// Also write the result to a file, whose extension picks the format: .html, .json, .csv, .md or .txt
+    #[arg(long, short, value_name = "FILE")]
+    output: Vec<PathBuf>,
+}
+
+impl ResultArgs {
+    /// Fails before any work is done if a file has no format, or would replace saved games.
+    pub fn check<'a>(&self, saved: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
+        for saved in saved {
+            if let Some(path) = self.output.iter().find(|path| output::is_same_file(path, saved)) {
+                bail!("{} holds the saved games, so the result needs another file", path.display());
+            }
+        }
+        self.output.iter().try_for_each(|path| format_of(path).map(drop))
+    }
+
+    /// Prints the result and writes the files. Neither is lost because the other fails.
+    pub fn deliver(&self, result: &RunResult) -> Result<()> {
+        let written = self
+            .output
+            .iter()
+            .try_for_each(|path| output::write_file(path, result.render(format_of(path)?)));
+        let format =
+            if self.json { Format::Json } else { Format::Text(Screen::of_stdout().width()) };
+        written.and(output::print(result.render(format)))
+    }
+}
+
+fn format_of(path: &Path) -> Result<Format> {
+    output::format_of(path, &FORMATS)
+}
+
+#[derive(clap::Args)]
+pub struct RunArgs {
+    #[command(flatten)]
+    seed: SeedArg,
+    #[command(flatten)]
+    pub threads: ThreadsArg,
+    /// Write each game to this file as it ends; the same command resumes from it
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Play only share I of N, for the report command to merge
+    #[arg(long, value_name = "I/N", requires = "seed")]
+    shard: Option<Shard>,
+    #[command(flatten)]
+    result: ResultArgs,
+}
+
+impl RunArgs {
+    /// Runs behind a progress bar until the end or Ctrl-C, and delivers the result. `run` gets the
+    /// seed: the one given, or the saved run's, or a new one.
+    pub fn carry_out(
+        &self,
+        run: impl FnOnce(u64, &Runner<'_>) -> Result<RunResult, LabError>,
+    ) -> Result<()> {
+        self.result.check(&self.save)?;
+        let saved = self.save.as_deref().map(saved_seed).transpose()?.flatten();
+        let seed = self.seed.seed.or(saved).unwrap_or_else(|| self.seed.or_new());
+
+        let style =
+            ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} games, {eta} left")?;
+        let bar = ProgressBar::no_length().with_style(style.progress_chars("#>-"));
+        let (control, is_shown) = (interrupt::control(), !bar.is_hidden());
+        let mut runner = Runner::new().threads(self.threads.count()).control(control.clone());
+        if is_shown {
+            runner = runner.progress(|done, total| {
+                bar.set_position(done);
+                if bar.length().is_none() {
+                    bar.set_length(total);
+                    // Games that were read from a file say nothing about the pace.
+                    bar.reset_eta();
+                }
+            });
+        }
+        runner = self.save.iter().fold(runner, Runner::save);
+        runner = self.shard.into_iter().fold(runner, Runner::shard);
+        let result = run(seed, &runner);
+        bar.finish_and_clear();
+
+        self.result.deliver(&result?)?;
+        if control.is_stopped() {
+            let advice = if self.save.is_some() {
+                "the same command resumes the run"
+            } else {
+                "with --save a run can be resumed"
+            };
+            bail!("interrupted: the result is for the games that had ended; {advice}");
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,169 @@
+//! The symmetries that a game's rules are known to respect, found from the graph and the goals.
+
+use hashbrown::HashMap;
+
+use crate::{Board, Cell, Colour, Goal, Position, Rules, Shape, WinCondition};
+
+/// A graph that takes more tries than this, or has more symmetries, is treated as having none.
+const MOST_TRIES: usize = 20_000_000;
+const MOST_SYMMETRIES: usize = 2_000;
+
+/// A way to turn or reflect the board that changes nothing about the game. The colours keep their
+/// roles.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Symmetry(Vec<Cell>);
+
+impl Symmetry {
+    /// Where a cell goes.
+    #[inline]
+    pub fn image(&self, cell: Cell) -> Cell {
+        self.0[cell.index()]
+    }
+}
+
+impl Rules {
+    /// The symmetries of the game, the identity first. A game whose turn rule or own goal does not
+    /// claim to be symmetric has no other.
+    pub fn symmetries(&self) -> Vec<Symmetry> {
+        let identity = Symmetry(self.board().cells().collect());
+        let Some(plain) = self.essence(&identity).filter(|_| self.describe_turn().symmetric) else {
+            return vec![identity];
+        };
+        let start = Position::new(self);
+        let keeps_all = |symmetry: &Symmetry| {
+            self.board().cells().all(|cell| start.stone(cell) == start.stone(symmetry.image(cell)))
+                && self.essence(symmetry).as_ref() == Some(&plain)
+        };
+        let mut found = automorphisms(self.board()).unwrap_or_default();
+        found.retain(|symmetry| *symmetry != identity && keeps_all(symmetry));
+        found.insert(0, identity);
+        found
+    }
+
+    /// The goals and islands as they lie after a symmetry, free of names and order.
+    fn essence(&self, symmetry: &Symmetry) -> Option<Vec<Form>> {
+        let regions = self.board().regions();
+        let moved = |region: usize| {
+            Form::Cells(sorted(regions[region].cells().iter().map(|&cell| symmetry.image(cell))))
+        };
+        let of_goal = |goal: Option<&Goal>| {
+            goal.map_or(Some(Form::Fixed), |goal| form(&goal.describe().shape, &moved))
+        };
+        let mut forms = Vec::new();
+        for colour in Colour::BOTH {
+            let islands =
+                (0..regions.len()).filter(|&region| regions[region].conducts() == Some(colour));
+            forms.extend([of_goal(self.winning_goal(colour))?, of_goal(self.losing_goal(colour))?]);
+            forms.push(Form::Some(0, sorted(islands.map(moved))));
+        }
+        Some(forms)
+    }
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Form {
+    Cells(Vec<Cell>),
+    /// So many of these are needed.
+    Some(usize, Vec<Form>),
+    Fixed,
+}
+
+fn sorted<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
+    let mut items: Vec<T> = items.collect();
+    items.sort_unstable();
+    items
+}
+
+fn form(shape: &Shape, moved: &dyn Fn(usize) -> Form) -> Option<Form> {
+    let of_parts = |count: usize, parts: &[Shape]| {
+        let forms: Vec<Form> = parts.iter().map(|part| form(part, moved)).collect::<Option<_>>()?;
+        Some(Form::Some(count, sorted(forms.into_iter())))
+    };
+    match shape {
+        Shape::Join { regions, count } => {
+            Some(Form::Some(*count, sorted(regions.iter().map(moved))))
+        }
+        Shape::AnyOf(parts) => of_parts(1, parts),
+        Shape::AllOf(parts) => of_parts(parts.len(), parts),
+        Shape::Opaque { symmetric } => symmetric.then_some(Form::Fixed),
+    }
+}
+
+/// A number for each cell that is equal for cells that look alike from where they stand.
+fn kinds(board: &Board) -> Vec<usize> {
+    let (mut kinds, mut count) = (vec![0; board.cell_count()], 1);
+    loop {
+        let mut numbers: HashMap<(usize, Vec<usize>), usize> = HashMap::new();
+        let refine = |cell: Cell| {
+            let around = sorted(board.neighbours(cell).iter().map(|near| kinds[near.index()]));
+            let next = numbers.len();
+            *numbers.entry((kinds[cell.index()], around)).or_insert(next)
+        };
+        kinds = board.cells().map(refine).collect();
+        if std::mem::replace(&mut count, numbers.len()) == count {
+            return kinds;
+        }
+    }
+}
+
+/// The cells breadth first, each with a neighbour that comes before it if it has one.
+fn breadth_first(board: &Board) -> Vec<(Cell, Option<Cell>)> {
+    let (mut order, mut seen) = (Vec::new(), vec![false; board.cell_count()]);
+    let mut visited = 0;
+    for start in board.cells() {
+        if !std::mem::replace(&mut seen[start.index()], true) {
+            order.push((start, None));
+        }
+        while let Some(&(cell, _)) = order.get(visited) {
+            let fresh = board
+                .neighbours(cell)
+                .iter()
+                .filter(|near| !std::mem::replace(&mut seen[near.index()], true));
+            order.extend(fresh.map(|&near| (near, Some(cell))));
+            visited += 1;
+        }
+    }
+    order
+}
+
+/// Every map of the graph onto itself, by backtracking. `None` if that is too much work.
+fn automorphisms(board: &Board) -> Option<Vec<Symmetry>> {
+    let (kinds, order) = (kinds(board), breadth_first(board));
+    let all: Vec<Cell> = board.cells().collect();
+    let mut images: Vec<Option<Cell>> = vec![None; all.len()];
+    let mut is_taken = vec![false; all.len()];
+    // For each cell of `order` that is being placed, how many of its candidates have been tried.
+    let mut tried = vec![0];
+    let mut found = Vec::new();
+    for _ in 0..MOST_TRIES {
+        let Some(depth) = tried.len().checked_sub(1) else { return Some(found) };
+        let (cell, anchor) = order[depth];
+        if let Some(earlier) = images[cell.index()].take() {
+            is_taken[earlier.index()] = false;
+        }
+        let candidates = anchor
+            .and_then(|near| images[near.index()])
+            .map_or(&all[..], |near| board.neighbours(near));
+        let Some(&image) = candidates.get(tried[depth]) else {
+            tried.pop();
+            continue;
+        };
+        tried[depth] += 1;
+        let mut placed = board.neighbours(cell).iter().filter_map(|near| images[near.index()]);
+        if is_taken[image.index()]
+            || kinds[image.index()] != kinds[cell.index()]
+            || !placed.all(|near| board.neighbours(image).contains(&near))
+        {
+            continue;
+        }
+        (images[cell.index()], is_taken[image.index()]) = (Some(image), true);
+        if depth + 1 < order.len() {
+            tried.push(0);
+        } else if found.len() < MOST_SYMMETRIES {
+            found.push(Symmetry(images.iter().flatten().copied().collect()));
+        } else {
+            return None;
+        }
+    }
+    None
+}

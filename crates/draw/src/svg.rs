@@ -1,0 +1,214 @@
+//! Boards as SVG, from the polygons alone.
+
+use hexkin_core::words::printable;
+use hexkin_core::{Board, Cell, Point};
+
+use crate::coordinates::{coordinates, needs_names};
+use crate::outline::{Stretch, borders, cell_size, inner_radius, loose_links};
+use crate::palette::{EMPTY, GOLD, INK, LINE, Rgb, WHITE};
+use crate::{Picture, result_text};
+
+/// The average cell is a square of this many units, whatever the board's own scale.
+const CELL: f64 = 40.0;
+
+/// Text that stays text in XML and HTML, between tags and in quoted attributes.
+pub fn escape_markup(text: &str) -> String {
+    let entities = [('&', "&amp;"), ('<', "&lt;"), ('>', "&gt;"), ('"', "&quot;"), ('\'', "&#39;")];
+    entities.iter().fold(printable(text), |text, (sign, entity)| text.replace(*sign, entity))
+}
+
+/// Shapes in the board's coordinates, and the room that they take up.
+struct Sheet {
+    scale: f64,
+    body: String,
+    reach: Vec<Point>,
+}
+
+impl Sheet {
+    fn at(&self, point: Point) -> String {
+        format!("{:.1},{:.1}", point.x * self.scale, point.y * self.scale)
+    }
+
+    fn polygon(&mut self, corners: &[Point], paint: &str) {
+        let points: Vec<String> = corners.iter().map(|&corner| self.at(corner)).collect();
+        self.body += &format!(r#"<polygon points="{}" {paint}/>"#, points.join(" "));
+        self.reach.extend(corners);
+    }
+
+    fn lines(&mut self, lines: impl IntoIterator<Item = (Point, Point)>, colour: Rgb, width: f64) {
+        let path: String = lines
+            .into_iter()
+            .map(|(from, to)| format!("M{}L{}", self.at(from), self.at(to)))
+            .collect();
+        if !path.is_empty() {
+            self.body += &format!(r#"<path d="{path}" stroke="{colour}" stroke-width="{width}"/>"#);
+        }
+    }
+
+    fn dot(&mut self, centre: Point, radius: f64, paint: &str) {
+        let Point { x, y } = centre * self.scale;
+        self.body += &format!(r#"<circle cx="{x:.1}" cy="{y:.1}" r="{radius:.1}" {paint}/>"#);
+    }
+
+    fn text(&mut self, centre: Point, text: &str, size: f64, colour: Rgb) {
+        let (Point { x, y }, half) =
+            (centre * self.scale, Point::new(0.33 * text.len() as f64, 0.3) * (size / self.scale));
+        let y = y + 0.36 * size;
+        self.body += &format!(
+            r#"<text x="{x:.1}" y="{y:.1}" font-size="{size:.1}" fill="{colour}">{}</text>"#,
+            escape_markup(text)
+        );
+        self.reach.extend([centre - half, centre + half]);
+    }
+}
+
+impl Picture<'_> {
+    /// The board as an SVG image, which can also stand inside an HTML page.
+    pub fn svg(&self) -> String {
+        let board = self.game.board();
+        let mut sheet =
+            Sheet { scale: CELL / cell_size(board), body: String::new(), reach: Vec::new() };
+        self.draw_borders(&mut sheet);
+        draw_links(&mut sheet, board);
+        sheet.body += &format!(r#"<g stroke="{LINE}">"#);
+        for cell in board.cells() {
+            sheet.polygon(board.polygon(cell), &format!(r#"fill="{}""#, self.fill(cell)));
+        }
+        sheet.body += "</g>";
+        for &cell in &self.outlined {
+            sheet.polygon(
+                board.polygon(cell),
+                &format!(r#"fill="none" stroke="{INK}" stroke-width="4""#),
+            );
+        }
+        self.draw_chain(&mut sheet);
+        board.cells().for_each(|cell| self.draw_lettering(&mut sheet, cell));
+        if let Some(lattice) = board.grid() {
+            for coordinate in coordinates(board) {
+                let (end, next) =
+                    (lattice.centre(coordinate.site(0)), lattice.centre(coordinate.site(1)));
+                sheet.text(end + (next - end) * 1.15, &coordinate.text, 16.0, INK);
+            }
+        }
+
+        let (min, max) = Point::bounds(sheet.reach.iter().map(|&point| point * sheet.scale));
+        let margin = Point::new(12.0, 12.0);
+        let (Point { x, y }, Point { x: width, y: height }) =
+            (min - margin, max - min + margin * 2.0);
+        let title =
+            escape_markup(&format!("{}: {}", self.game.rules().spec(), result_text(self.game)));
+        format!(
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" role=\"img\" viewBox=\"{x:.0} {y:.0} {width:.0} {height:.0}\" \
+             width=\"{width:.0}\" height=\"{height:.0}\" font-family=\"DejaVu Sans, Verdana, sans-serif\" \
+             text-anchor=\"middle\" stroke-linecap=\"round\" stroke-linejoin=\"round\"><title>{title}</title>\
+             <rect x=\"{x:.0}\" y=\"{y:.0}\" width=\"{width:.0}\" height=\"{height:.0}\" fill=\"{WHITE}\"/>{}</svg>\n",
+            sheet.body
+        )
+    }
+
+    fn fill(&self, cell: Cell) -> Rgb {
+        let heat = || self.heat.get(&cell).map(|&chance| Rgb::of_blues_chance(chance));
+        self.position().stone(cell).map(Rgb::of).or_else(heat).unwrap_or(EMPTY)
+    }
+
+    fn draw_borders(&self, sheet: &mut Sheet) {
+        let (rules, mut gaps) = (self.game.rules(), Vec::new());
+        for (index, (region, border)) in
+            rules.board().regions().iter().zip(borders(rules.board())).enumerate()
+        {
+            let shared = if region.cells().len() == 1 { GOLD } else { LINE };
+            let colour = rules.region_owner(index).map_or(shared, |owner| Rgb::of(owner.stone()));
+            sheet.lines(border.iter().map(|stretch| (stretch.from, stretch.to)), colour, 18.0);
+            // A gap keeps a side apart from a stone of its own colour.
+            gaps.extend(border.iter().map(|stretch| (stretch.from, stretch.to)));
+            if region.conducts().is_some() && !border.is_empty() {
+                let mean = |of: &dyn Fn(&Stretch) -> Point| {
+                    border.iter().map(of).fold(Point::default(), |a, b| a + b)
+                        * (1.0 / border.len() as f64)
+                };
+                let way = mean(&Stretch::outwards);
+                let way = way * (1.0 / way.distance(Point::default()).max(0.1));
+                sheet.text(
+                    mean(&Stretch::middle) + way * (38.0 / sheet.scale),
+                    region.name(),
+                    16.0,
+                    colour,
+                );
+            }
+        }
+        sheet.lines(gaps, WHITE, 6.0);
+    }
+
+    fn draw_chain(&self, sheet: &mut Sheet) {
+        let board = self.game.board();
+        let mut lines = Vec::new();
+        for &cell in &self.chain {
+            for &near in board.neighbours(cell).iter().filter(|&&near| self.is_in_chain(near)) {
+                // Through the shared edge, the line stays inside the chain's own cells.
+                let between = board.shared_edge(cell, near).map(|(a, b)| (a + b) * 0.5);
+                lines.push((board.centre(cell), between.unwrap_or(towards(board, cell, near))));
+            }
+            lines.push((board.centre(cell), board.centre(cell)));
+        }
+        sheet.lines(lines, WHITE, 4.0);
+    }
+
+    fn draw_lettering(&self, sheet: &mut Sheet, cell: Cell) {
+        let board = self.game.board();
+        let (centre, fill) = (board.centre(cell), self.fill(cell));
+        let room = (inner_radius(board, cell) * sheet.scale).min(CELL / 2.0);
+        let name =
+            (needs_names(board) && self.position().stone(cell).is_none()).then(|| board.name(cell));
+        let note = self.notes.get(&cell).map(String::as_str);
+        let is_last = self.last_move.contains(&cell);
+        if note.is_some() && self.is_in_chain(cell) {
+            sheet.dot(centre, 0.6 * room + 2.0, &format!(r#"fill="{WHITE}""#));
+        }
+        if is_last {
+            let radius = if note.is_some() { 0.6 * room + 3.0 } else { 0.35 * room };
+            let inside = if note.is_some() { "none".to_owned() } else { GOLD.to_string() };
+            sheet.dot(
+                centre,
+                radius,
+                &format!(
+                    r#"fill="{inside}" stroke="{}" stroke-width="2.5""#,
+                    if note.is_some() { GOLD } else { WHITE }
+                ),
+            );
+        }
+        if let Some(text) = note.or(name) {
+            let size = ((room + 5.0) * 1.75 / text.len().max(3) as f64).min(16.0);
+            let colour = match note {
+                Some(_) if self.is_in_chain(cell) => INK,
+                Some(_) => fill.lettering(),
+                None => LINE,
+            };
+            sheet.text(centre, text, if note.is_some() { size * 1.1 } else { size * 0.9 }, colour);
+        }
+    }
+}
+
+/// Where a link from `cell` meets the one from `near`. One that would cross other cells, as over
+/// the seam of a board that wraps round, is a stub that points off the board.
+fn towards(board: &Board, cell: Cell, near: Cell) -> Point {
+    let (from, to) = (board.centre(cell), board.centre(near));
+    let crossed = |share: f64| {
+        let point = from + (to - from) * share;
+        board
+            .cells()
+            .any(|other| other != cell && other != near && point.is_inside(board.polygon(other)))
+    };
+    if board.grid().is_some() && [0.3, 0.45].into_iter().any(crossed) {
+        from + (from - to) * (1.6 * inner_radius(board, cell) / from.distance(to))
+    } else {
+        (from + to) * 0.5
+    }
+}
+
+fn draw_links(sheet: &mut Sheet, board: &Board) {
+    let halves = loose_links(board).flat_map(|(one, other)| [(one, other), (other, one)]);
+    let lines: Vec<(Point, Point)> =
+        halves.map(|(cell, near)| (board.centre(cell), towards(board, cell, near))).collect();
+    sheet.reach.extend(lines.iter().map(|line| line.1));
+    sheet.lines(lines, LINE, 2.5);
+}

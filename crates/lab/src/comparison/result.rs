@@ -1,0 +1,170 @@
+//! The figures of a comparison. docs/comparing.md defines each.
+
+use std::collections::BTreeMap;
+
+use hexkin_core::{Game, Rules};
+use serde::Serialize;
+
+use crate::{Difference, Estimate};
+
+/// What a [`Comparison`](crate::Comparison) found.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct ComparisonResult {
+    /// The version of this format.
+    pub format: u32,
+    /// The seed.
+    pub seed: u64,
+    /// The player in both seats.
+    pub player: String,
+    /// One result for each game.
+    pub results: Vec<GameResult>,
+    /// How many differences were tested.
+    pub tests: usize,
+    /// Those that are beyond noise, allowing for their number.
+    pub differences: Vec<Difference>,
+    /// The command that repeats the run.
+    pub command: String,
+}
+
+/// The figures of one game in a comparison. Shares and scores run from 0 to 1.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct GameResult {
+    /// The game's spec.
+    pub game: String,
+    /// The number of cells.
+    pub cells: usize,
+    /// How many neighbours a cell has.
+    pub neighbours: Neighbours,
+    /// The symmetries that keep each colour's role, the identity included.
+    pub symmetries: usize,
+    /// How many games were played.
+    pub games: u64,
+    /// How many of the first 10,000 were distinct.
+    pub distinct: u64,
+    /// How many the first seat won.
+    pub first_wins: u64,
+    /// How many the second seat won.
+    pub second_wins: u64,
+    /// How many were drawn.
+    pub draws: u64,
+    /// In how many the second seat swapped.
+    pub swaps: u64,
+    /// The first seat's score, a draw counting half.
+    pub first_score: Estimate,
+    /// Blue's score, whoever played it.
+    pub blue_score: Estimate,
+    /// The first seat's score without the pie rule, if that was asked for.
+    pub first_score_without_pie: Option<Estimate>,
+    /// The share of games with a swap.
+    pub swap_rate: Estimate,
+    /// The share of games that were drawn.
+    pub draw_rate: Estimate,
+    /// The number of moves.
+    pub length: Length,
+    /// The share of the cells that hold a stone at the end.
+    pub fill: Estimate,
+    /// A game's mean number of legal moves.
+    pub branching: Estimate,
+    /// The size of the game tree, as a power of ten.
+    pub tree_size_log10: Estimate,
+    /// How many games each kind of win ended. A double win counts under both.
+    pub wins_by: BTreeMap<String, u64>,
+    /// The same as shares of all games.
+    pub win_rates: BTreeMap<String, Estimate>,
+    /// Where a colour has several sets of regions to choose from, the share of games won by each.
+    pub region_rates: BTreeMap<String, Estimate>,
+    /// How the players' own estimates moved, if they give any.
+    pub tension: Option<Tension>,
+    /// What more search gains, if that was asked for.
+    pub depth: Option<Depth>,
+    /// The first moves, if they were asked for.
+    pub openings: Vec<Opening>,
+    #[serde(skip)]
+    pub(crate) rules: Rules,
+    #[serde(skip)]
+    pub(crate) sample: Option<Game>,
+}
+
+/// How many neighbours a board's cells have.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Neighbours {
+    /// On average.
+    pub mean: f64,
+    /// The fewest.
+    pub min: usize,
+    /// The most.
+    pub max: usize,
+}
+
+/// The lengths of games, in moves. A swap is a move.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Length {
+    /// The mean.
+    pub mean: f64,
+    /// The lower end of its 95% interval.
+    pub low: f64,
+    /// The upper end.
+    pub high: f64,
+    /// The standard deviation.
+    pub sd: f64,
+    /// The lower end of its 95% interval.
+    pub sd_low: f64,
+    /// The upper end.
+    pub sd_high: f64,
+    /// How many games had each length.
+    pub histogram: BTreeMap<u64, u64>,
+}
+
+/// How the engine's own estimates moved during games.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Tension {
+    /// How often in a game the lead passed from one seat to the other.
+    pub lead_changes: Estimate,
+    /// The share of won games whose winner had been far behind.
+    pub comebacks: Estimate,
+    /// The share of a won game that had been played when its winner went clear for good.
+    pub settled: Estimate,
+}
+
+/// What doubling the simulations gains.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Depth {
+    /// The Elo gained, over all rungs together.
+    pub elo_per_doubling: Estimate,
+    /// The matches.
+    pub rungs: Vec<Rung>,
+}
+
+/// One match of a ladder.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Rung {
+    /// The weaker player's simulations a move. The stronger has twice as many.
+    pub sims: u64,
+    /// How many games were played.
+    pub games: u64,
+    /// The stronger player's score.
+    pub score: Estimate,
+    /// The same as a lead in Elo rating.
+    pub elo: Estimate,
+}
+
+/// A first move, pooled with those that symmetries make equal to it.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Opening {
+    /// The cells of the move's first step.
+    pub cells: Vec<String>,
+    /// How many games were played from it.
+    pub games: u64,
+    /// The opener's score without the pie rule.
+    pub score: Estimate,
+    /// Whether it is among the three nearest to even.
+    pub fairest: bool,
+}

@@ -1,0 +1,82 @@
+//! What one game of a comparison adds to the figures.
+
+use hexkin_core::{Colour, Game, RegionSet, Rules, Seat, Shape, WinCondition};
+
+use super::tension::Story;
+use crate::series::{Played, stable_hash};
+
+/// Only the first games are told apart, and have their legal moves counted, which keeps a long run
+/// flat in memory and quick.
+const TOLD_APART: u64 = 10_000;
+const COUNTED: u64 = 1_000;
+/// Fractions are summed as whole numbers of this many parts.
+pub(super) const PARTS: f64 = 1e4;
+
+pub(crate) struct Summary {
+    /// The first seat's, and blue's.
+    pub(super) half_points: [u64; 2],
+    pub(super) swapped: bool,
+    pub(super) length: u64,
+    pub(super) stones: u64,
+    pub(super) by: Vec<String>,
+    /// The winner's colour, and the regions that its chain touches.
+    pub(super) reach: Option<(Colour, RegionSet)>,
+    pub(super) fingerprint: Option<u64>,
+    /// The mean number of legal moves and the logarithm of their product, in [`PARTS`].
+    pub(super) tree: Option<(u64, u64)>,
+    pub(super) story: Option<Story>,
+    pub(super) sample: Option<Game>,
+}
+
+impl Summary {
+    pub(super) fn of(index: u64, played: Played) -> Summary {
+        let game = &played.game;
+        let (by, regions) =
+            game.verdict().map(|verdict| (verdict.by, verdict.regions)).unwrap_or_default();
+        let winner = game.winner().and_then(|winner| winner.seat());
+        let cells = game
+            .moves()
+            .iter()
+            .flat_map(|mv| mv.cells().iter().map(|cell| cell.index() as u16).chain([u16::MAX]));
+        Summary {
+            half_points: [Seat::First, game.seat_of(Colour::Blue)]
+                .map(|seat| played.half_points(seat)),
+            swapped: game.was_swapped(),
+            length: game.moves().len() as u64,
+            stones: (game.board().cell_count() - game.position().empty_cells().len()) as u64,
+            by,
+            reach: winner.map(|seat| (game.colour_of(seat), regions)),
+            fingerprint: (index < TOLD_APART)
+                .then(|| stable_hash(cells.flat_map(u16::to_le_bytes))),
+            tree: (index < COUNTED).then(|| tree(game)),
+            story: Story::of(&played.values, game.moves().len(), winner),
+            sample: (index == 0).then_some(played.game),
+        }
+    }
+}
+
+fn tree(game: &Game) -> (u64, u64) {
+    let (mut replay, mut sum, mut logarithm) = (game.after(0), 0.0, 0.0);
+    for &mv in game.moves() {
+        let choices = replay.legal_move_count().max(1) as f64;
+        (sum, logarithm) = (sum + choices, logarithm + libm::log10(choices));
+        replay.play(mv).ok();
+    }
+    ((sum / game.moves().len() as f64 * PARTS).round() as u64, (logarithm * PARTS).round() as u64)
+}
+
+/// The sets of regions among which a colour can choose which to join, such as pairs of islands.
+pub(super) fn alternatives(rules: &Rules) -> Vec<(Colour, RegionSet)> {
+    fn whole_sets(shape: &Shape) -> Vec<RegionSet> {
+        match shape {
+            Shape::Join { regions, count } if regions.len() == *count => vec![*regions],
+            Shape::AnyOf(parts) => parts.iter().flat_map(whole_sets).collect(),
+            _ => Vec::new(),
+        }
+    }
+    let of_colour = |colour: Colour| {
+        let sets = rules.winning_goal(colour).map(|goal| whole_sets(&goal.describe().shape));
+        sets.filter(|sets| sets.len() > 1).into_iter().flatten().map(move |set| (colour, set))
+    };
+    Colour::BOTH.into_iter().flat_map(of_colour).collect()
+}

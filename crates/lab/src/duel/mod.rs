@@ -1,0 +1,176 @@
+//! Two players against each other in one game.
+
+mod pairs;
+mod sprt;
+
+use std::collections::BTreeMap;
+
+use hexkin_core::{Colour, Rules, Seat};
+use serde::Serialize;
+
+use crate::plan::{Header, Kind, Plan};
+use crate::runner::Tally;
+use crate::series::{Played, Series};
+use crate::stats::Sample;
+use crate::{Contestant, Estimate, FORMAT, LabError, Runner};
+pub(crate) use pairs::Pairs;
+pub use sprt::{Sprt, SprtResult};
+
+/// A plan to compare two players. Each pair of games has one random first move, with the seats
+/// exchanged.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Match {
+    header: Header,
+    rules: Rules,
+    players: [Contestant; 2],
+}
+
+/// What a [`Match`] found. Scores are those of the player given first, a draw counting half.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct MatchResult {
+    /// The version of this format.
+    pub format: u32,
+    /// The seed.
+    pub seed: u64,
+    /// The game's spec.
+    pub game: String,
+    /// The players, in the order given.
+    pub players: [String; 2],
+    /// How many games were counted.
+    pub games: u64,
+    /// How many each player won.
+    pub wins: [u64; 2],
+    /// How many were drawn.
+    pub draws: u64,
+    /// The score.
+    pub score: Estimate,
+    /// The score as a lead in Elo rating. At 0% and 100% it is infinite, which JSON gives as `null`.
+    pub elo: Estimate,
+    /// The score in the first seat, if it had that seat.
+    pub as_first: Option<Estimate>,
+    /// The score in the second seat.
+    pub as_second: Option<Estimate>,
+    /// The score in the games that it ended as blue.
+    pub as_blue: Option<Estimate>,
+    /// The score in the games that it ended as red.
+    pub as_red: Option<Estimate>,
+    /// The sequential test, if there was one.
+    pub sprt: Option<SprtResult>,
+    /// The command that repeats the run.
+    pub command: String,
+}
+
+impl Match {
+    /// `games` games between two players.
+    pub fn new(rules: Rules, players: [Contestant; 2], games: u64, seed: u64) -> Match {
+        let names = players.iter().map(|player| player.name().to_owned()).collect();
+        Match {
+            header: Header::new(Kind::Match, std::slice::from_ref(&rules), names, games, seed),
+            rules,
+            players,
+        }
+    }
+
+    /// Stops early, at the first pair of games after which the test has an answer.
+    pub fn sequential(mut self, test: Sprt) -> Match {
+        self.header.sprt = Some(test);
+        self
+    }
+
+    /// Plays the games.
+    pub fn run(&self, runner: &Runner<'_>) -> Result<MatchResult, LabError> {
+        if self.header.sprt.is_some() && runner.shard.is_some() {
+            return Err(LabError::ShardedTest);
+        }
+        let plan = Plan::new(
+            Header { shard: runner.shard, ..self.header.clone() },
+            vec![self.rules.clone()],
+        );
+        let mut tally = MatchTally::new(&plan);
+        runner.play(&plan, std::slice::from_ref(&self.players), &mut tally)?;
+        Ok(tally.result(&plan))
+    }
+}
+
+/// How one game went for the player given first.
+pub(crate) struct Bout {
+    seat: Seat,
+    colour: Colour,
+    half_points: u64,
+}
+
+#[derive(Default)]
+pub(crate) struct MatchTally {
+    sprt: Option<Sprt>,
+    /// Under a sequential test, the games that ended before an earlier one did.
+    early: BTreeMap<u64, Bout>,
+    pairs: Pairs,
+    by_half_points: [u64; 3],
+    by_seat: [Sample; 2],
+    by_colour: [Sample; 2],
+}
+
+impl MatchTally {
+    pub(crate) fn new(plan: &Plan) -> MatchTally {
+        MatchTally { sprt: plan.header.sprt, ..MatchTally::default() }
+    }
+
+    fn count(&mut self, index: u64, bout: &Bout) {
+        self.pairs.add(index, bout.half_points);
+        self.by_half_points[bout.half_points as usize] += 1;
+        self.by_seat[bout.seat.index()].add(bout.half_points);
+        self.by_colour[bout.colour.index()].add(bout.half_points);
+    }
+
+    pub(crate) fn result(&self, plan: &Plan) -> MatchResult {
+        let (header, [losses, draws, wins]) = (&plan.header, self.by_half_points);
+        let score = |sample: Sample| (sample.count > 0).then(|| sample.share_of(2));
+        let ([as_first, as_second], [as_blue, as_red]) =
+            (self.by_seat.map(score), self.by_colour.map(score));
+        MatchResult {
+            format: FORMAT,
+            seed: header.seed,
+            game: header.specs[0].clone(),
+            players: [0, 1].map(|player| header.players[player].clone()),
+            games: wins + draws + losses,
+            wins: [wins, losses],
+            draws,
+            score: self.pairs.score(),
+            elo: self.pairs.score().elo(),
+            as_first,
+            as_second,
+            as_blue,
+            as_red,
+            sprt: self.sprt.map(|test| test.judge(&self.pairs.whole)),
+            command: header.command(),
+        }
+    }
+}
+
+impl Tally for MatchTally {
+    type Summary = Bout;
+
+    fn summarise(series: &Series, index: u64, played: Played) -> Bout {
+        let seat = series.seat_of_first_player(index);
+        Bout { seat, colour: played.game.colour_of(seat), half_points: played.half_points(seat) }
+    }
+
+    fn add(&mut self, _: usize, index: u64, bout: Bout) {
+        if self.sprt.is_none() {
+            return self.count(index, &bout);
+        }
+        // Short games end first, so counting them as they come would bias the test.
+        self.early.insert(index, bout);
+        while !self.is_decided()
+            && let Some((next, bout)) = self.early.remove_entry(&self.pairs.games.count)
+        {
+            self.count(next, &bout);
+        }
+    }
+
+    fn is_decided(&self) -> bool {
+        self.sprt.is_some_and(|test| test.judge(&self.pairs.whole).accepted.is_some())
+    }
+}

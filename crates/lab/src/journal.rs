@@ -1,0 +1,273 @@
+//! Saved runs: a line about the run, then a line for each game as it ends.
+
+use std::fs::{File, OpenOptions, TryLockError};
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::{Path, PathBuf};
+
+use hexkin_core::words::quoted;
+use hexkin_core::{Game, Winner};
+use serde::{Deserialize, Serialize};
+
+use crate::plan::{Header, Plan};
+use crate::series::{CERTAIN, Played, Series};
+use crate::{FORMAT, LabError, Shard};
+
+const HEADER_START: &[u8] = br#"{"run":"#;
+const LONGEST_LINE: u64 = 16 << 20;
+
+/// A game's line. It is a record too, so `replay` reads it.
+#[derive(Serialize, Deserialize)]
+struct Entry {
+    game: String,
+    series: String,
+    index: u64,
+    moves: Vec<String>,
+    winner: Option<Winner>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    values: Vec<Option<u16>>,
+}
+
+pub(crate) fn line_of(series: &Series, index: u64, Played { game, values }: &Played) -> String {
+    json_line(&Entry {
+        game: game.rules().spec().to_string(),
+        series: series.name.clone(),
+        index,
+        moves: game.moves().iter().map(|mv| mv.text(game.board())).collect(),
+        winner: game.winner(),
+        values: values.clone(),
+    })
+}
+
+fn json_line(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("it is plain data") + "\n"
+}
+
+fn io_error(path: &Path) -> impl Fn(io::Error) -> LabError {
+    |cause| LabError::Io { path: path.to_owned(), cause }
+}
+
+/// Which of a run's games have been counted, as a bit for each.
+pub(crate) struct Seen(Vec<Vec<u64>>);
+
+impl Seen {
+    pub(crate) fn new(plan: &Plan) -> Seen {
+        Seen(vec![Vec::new(); plan.series.len()])
+    }
+
+    pub(crate) fn contains(&self, series: usize, index: u64) -> bool {
+        self.0[series].get((index / 64) as usize).is_some_and(|word| word >> (index % 64) & 1 == 1)
+    }
+
+    fn insert(&mut self, series: usize, index: u64) {
+        let (words, word) = (&mut self.0[series], (index / 64) as usize);
+        words.resize(words.len().max(word + 1), 0);
+        words[word] |= 1 << (index % 64);
+    }
+}
+
+/// Reads a saved run, line by line.
+pub(crate) struct Reader {
+    path: PathBuf,
+    input: BufReader<File>,
+    line: u64,
+    /// The length of the file without a torn last line.
+    whole_bytes: u64,
+    /// Whether the last whole line has its line end.
+    is_ended: bool,
+}
+
+enum Line {
+    Header(Header),
+    Game(Entry),
+}
+
+impl Reader {
+    pub(crate) fn open(path: &Path) -> Result<Reader, LabError> {
+        let input = BufReader::new(File::open(path).map_err(io_error(path))?);
+        Ok(Reader { path: path.to_owned(), input, line: 0, whole_bytes: 0, is_ended: true })
+    }
+
+    pub(crate) fn damaged(&self, problem: impl ToString) -> LabError {
+        LabError::Damaged {
+            path: self.path.clone(),
+            line: self.line.max(1),
+            problem: problem.to_string(),
+        }
+    }
+
+    fn next_line(&mut self) -> Result<Option<Line>, LabError> {
+        loop {
+            let mut bytes = Vec::new();
+            (&mut self.input)
+                .take(LONGEST_LINE)
+                .read_until(b'\n', &mut bytes)
+                .map_err(io_error(&self.path))?;
+            if bytes.is_empty() {
+                return Ok(None);
+            }
+            self.line += 1;
+            let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).trim_ascii();
+            let is_header = !text.is_empty() && text.iter().zip(HEADER_START).all(|(a, b)| a == b);
+            let parsed = match is_header {
+                true => self
+                    .check_format(text)
+                    .map(|()| serde_json::from_slice(text).map(Line::Header))?,
+                false if self.whole_bytes == 0 && !text.is_empty() => return Err(self.not_a_run()),
+                false => serde_json::from_slice(text).map(Line::Game),
+            };
+            let is_ended = bytes.ends_with(b"\n");
+            match parsed {
+                // A kill in the middle of a write leaves a line without its end.
+                Err(_) if !is_ended && (bytes.len() as u64) < LONGEST_LINE => return Ok(None),
+                Err(error) if !text.is_empty() => {
+                    return Err(self.damaged(format!("this line is damaged: {error}")));
+                }
+                parsed => {
+                    (self.whole_bytes, self.is_ended) =
+                        (self.whole_bytes + bytes.len() as u64, is_ended);
+                    if let Ok(line) = parsed {
+                        return Ok(Some(line));
+                    }
+                }
+            }
+        }
+    }
+
+    fn not_a_run(&self) -> LabError {
+        self.damaged("this is not a run that compare or match saved with --save")
+    }
+
+    fn check_format(&self, header: &[u8]) -> Result<(), LabError> {
+        let value: serde_json::Value = serde_json::from_slice(header).unwrap_or_default();
+        match value["format"].as_u64() {
+            Some(format) if format > u64::from(FORMAT) => Err(self.damaged(format!(
+                "the run has format {format}, and this hexkin reads up to {FORMAT}"
+            ))),
+            _ => Ok(()),
+        }
+    }
+
+    /// The first line. `None` if the run was killed before it had written that.
+    pub(crate) fn header(&mut self) -> Result<Option<Header>, LabError> {
+        match self.next_line()? {
+            Some(Line::Game(_)) => Err(self.not_a_run()),
+            Some(Line::Header(header)) => Ok(Some(header)),
+            None => Ok(None),
+        }
+    }
+
+    pub(crate) fn check_same_run(&self, saved: &Header, wanted: &Header) -> Result<(), LabError> {
+        match saved.facts().into_iter().zip(wanted.facts()).find(|(saved, wanted)| saved != wanted)
+        {
+            Some(((what, saved), (_, wanted))) => {
+                Err(LabError::OtherRun { path: self.path.clone(), what, saved, wanted })
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Referees the games after the header, and gives those not seen before to `count`. Files that
+    /// were joined end to end have further headers, which must be of the same run.
+    pub(crate) fn games(
+        &mut self,
+        plan: &Plan,
+        seen: &mut Seen,
+        mut count: impl FnMut(usize, u64, Played),
+    ) -> Result<(), LabError> {
+        while let Some(line) = self.next_line()? {
+            let entry = match line {
+                Line::Game(entry) => entry,
+                Line::Header(header) => {
+                    self.check_same_run(&header, &plan.header)?;
+                    continue;
+                }
+            };
+            let place = plan
+                .series
+                .iter()
+                .position(|series| series.name == entry.series && entry.index < series.games);
+            let place = place.ok_or_else(|| {
+                self.damaged(format!(
+                    "the run has no game {} of {}",
+                    entry.index,
+                    quoted(&entry.series)
+                ))
+            })?;
+            let mut game = Game::new(&plan.series[place].rules);
+            game.play_all(&entry.moves).map_err(|error| self.damaged(error))?;
+            let has_sound_values = entry.values.len() <= entry.moves.len()
+                && entry.values.iter().all(|&value| value <= Some(CERTAIN));
+            if !game.is_over() || game.winner() != entry.winner || !has_sound_values {
+                return Err(self.damaged("the game's moves do not lead to its result"));
+            }
+            if !seen.contains(place, entry.index) {
+                seen.insert(place, entry.index);
+                count(place, entry.index, Played { game, values: entry.values });
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The seed of the run that is saved in a file, if there is such a file.
+pub fn saved_seed(path: &Path) -> Result<Option<u64>, LabError> {
+    if !path.is_file() {
+        return Ok(None);
+    }
+    Ok(Reader::open(path)?.header()?.map(|header| header.seed))
+}
+
+/// Appends to a saved run, which it holds against other writers.
+pub(crate) struct Writer {
+    path: PathBuf,
+    file: File,
+}
+
+impl Writer {
+    /// Starts a file, or reads the games that it has. It is changed only once all of it is sound.
+    pub(crate) fn resume(
+        path: &Path,
+        plan: &Plan,
+        seen: &mut Seen,
+        count: impl FnMut(usize, u64, Played),
+    ) -> Result<Writer, LabError> {
+        let failed = io_error(path);
+        if path.exists() && !path.is_file() {
+            return Err(failed(io::Error::other("a run can be saved only in a plain file")));
+        }
+        let file = OpenOptions::new().append(true).create(true).open(path).map_err(&failed)?;
+        // Some network file systems have no locks, which is no reason not to run.
+        if let Err(TryLockError::WouldBlock) = file.try_lock() {
+            return Err(failed(io::Error::other(
+                "another run is writing to it; give each shard a file of its own",
+            )));
+        }
+        let mut reader = Reader::open(path)?;
+        let saved = reader.header()?;
+        if let Some(saved) = &saved {
+            reader.check_same_run(saved, &plan.header)?;
+            if plan.header.shard.is_some() && saved.shard != plan.header.shard {
+                let [saved, wanted] = [saved.shard, plan.header.shard]
+                    .map(|shard: Option<Shard>| shard.map_or("the whole".into(), String::from));
+                return Err(LabError::OtherRun {
+                    path: path.to_owned(),
+                    what: "shard",
+                    saved,
+                    wanted,
+                });
+            }
+            reader.games(plan, seen, count)?;
+        }
+        file.set_len(reader.whole_bytes).map_err(&failed)?;
+        let mut writer = Writer { path: path.to_owned(), file };
+        writer.append(if reader.is_ended { "" } else { "\n" })?;
+        if saved.is_none() {
+            writer.append(&json_line(&plan.header))?;
+        }
+        Ok(writer)
+    }
+
+    pub(crate) fn append(&mut self, line: &str) -> Result<(), LabError> {
+        self.file.write_all(line.as_bytes()).map_err(io_error(&self.path))
+    }
+}

@@ -1,0 +1,139 @@
+//! The small charts of a page. Their words are HTML and their widths are in percent, so they stay
+//! legible on a phone, and nothing in them depends on hue.
+
+use std::collections::BTreeMap;
+
+use hexkin_draw::escape_markup;
+
+use super::figure::{Figure, Test, Unit};
+use crate::{Estimate, Rung};
+
+const MOST_BARS: u64 = 40;
+
+/// A dot with its interval for each named figure, on one scale.
+pub(super) fn intervals(title: &str, unit: Unit, test: Test, rows: &[(&str, &Figure)]) -> String {
+    let sampled: Vec<(&str, Estimate)> = (rows.iter())
+        .filter_map(|(name, figure)| {
+            if let Figure::Sampled(estimate) = figure { Some((*name, *estimate)) } else { None }
+        })
+        .collect();
+    if sampled.is_empty() {
+        return String::new();
+    }
+    let ends =
+        || sampled.iter().flat_map(|(_, e)| [e.low, e.value, e.high]).filter(|end| end.is_finite());
+    let (least, most) = if unit == Unit::Share {
+        (0.0, 1.0)
+    } else {
+        (0.0 - round_up(-ends().fold(0.0, f64::min)), round_up(ends().fold(1e-9, f64::max)))
+    };
+    let x =
+        |value: f64| format!("{:.1}%", 100.0 * ((value - least) / (most - least)).clamp(0.0, 1.0));
+    let even = if test == Test::PairsAndEven {
+        r#"<line class="even" x1="50%" x2="50%" y1="0" y2="24"/>"#
+    } else {
+        ""
+    };
+    let mut html =
+        format!(r#"<figure><figcaption>{}</figcaption><div class="plot">"#, escape_markup(title));
+    for &(name, estimate) in &sampled {
+        let (low, value, high) = (x(estimate.low), x(estimate.value), x(estimate.high));
+        html += &format!(
+            r#"<span>{}</span><svg height="24" aria-hidden="true"><line class="track" x1="0" x2="100%" y1="12" y2="12"/>{even}<line class="range" x1="{low}" x2="{high}" y1="12" y2="12"/><circle cx="{value}" cy="12" r="4"/></svg><span>{}</span>"#,
+            escape_markup(name),
+            Figure::Sampled(estimate).text(unit),
+        );
+    }
+    let [from, to] = [least, most].map(|end| {
+        if unit == Unit::Share { format!("{:.0}%", 100.0 * end) } else { end.to_string() }
+    });
+    html + &format!("<span></span>{}</div></figure>", axis(&from, "", &to))
+}
+
+/// The next round number, such as 40 for 33 and 1200 for 1010.
+fn round_up(value: f64) -> f64 {
+    if value <= 0.0 {
+        return 0.0;
+    }
+    let step = libm::exp10(libm::log10(value).floor().max(0.0));
+    let step = if step >= 10.0 && value < 2.0 * step { step / 5.0 } else { step };
+    (value / step).ceil() * step
+}
+
+fn axis(from: &str, name: &str, to: &str) -> String {
+    format!(r#"<div class="axis"><span>{from}</span><span>{name}</span><span>{to}</span></div>"#)
+}
+
+/// Game lengths from 0 to `longest`, which all games share so that they can be compared by eye.
+pub(super) fn histogram(lengths: &BTreeMap<u64, u64>, longest: u64) -> String {
+    // An even width, or the colour that wins more often would make the bars zigzag.
+    let width = (longest + 1).div_ceil(MOST_BARS).next_multiple_of(2);
+    let mut bars = vec![0; (longest / width + 1) as usize];
+    lengths.iter().for_each(|(length, games)| bars[(length / width) as usize] += games);
+    let tallest = bars.iter().copied().max().unwrap_or(0).max(1) as f64;
+    let rectangles =
+        bars.iter().enumerate().filter(|(_, games)| **games > 0).map(|(bar, &games)| {
+            let height = 100.0 * games as f64 / tallest;
+            format!(
+                r#"<rect x="{bar}" y="{:.1}" width="0.9" height="{height:.1}"/>"#,
+                100.0 - height
+            )
+        });
+    format!(
+        r#"<svg class="bars" viewBox="0 0 {} 100" preserveAspectRatio="none" role="img" aria-label="histogram">{}</svg>{}"#,
+        bars.len(),
+        rectangles.collect::<String>(),
+        axis("0", "moves", &(bars.len() as u64 * width).to_string()),
+    )
+}
+
+/// The Elo over the lowest rung at each budget, with the rungs' errors added in squares. A rung
+/// that was a clean sweep counts as the finite end of its interval.
+pub(super) fn skill_points(rungs: &[Rung]) -> Vec<Estimate> {
+    let (mut elo, mut variance) = (0.0, 0.0);
+    let mut points = vec![Estimate { value: 0.0, low: 0.0, high: 0.0 }];
+    for Estimate { value, low, high } in rungs.iter().map(|rung| rung.elo) {
+        let gain = [value, low, high].into_iter().find(|elo| elo.is_finite()).unwrap_or(0.0);
+        let reach = [gain - low, high - gain]
+            .into_iter()
+            .filter(|reach| reach.is_finite())
+            .fold(0.0, f64::max);
+        (elo, variance) = (elo + gain, variance + reach * reach);
+        points.push(Estimate {
+            value: elo,
+            low: elo - f64::sqrt(variance),
+            high: elo + f64::sqrt(variance),
+        });
+    }
+    points
+}
+
+pub(super) fn skill_curve(rungs: &[Rung], highest: f64) -> String {
+    let (points, top) = (skill_points(rungs), round_up(highest.max(1.0)));
+    let x = |index: usize| 45.0 + 230.0 * index as f64 / rungs.len() as f64;
+    let y = |elo: f64| 130.0 - 120.0 * (elo / top).clamp(-0.05, 1.0);
+    let line: Vec<String> = points
+        .iter()
+        .enumerate()
+        .map(|(i, point)| format!("{:.1},{:.1}", x(i), y(point.value)))
+        .collect();
+    let mut svg = format!(
+        r#"<svg class="curve" viewBox="0 0 300 152" role="img" aria-label="skill curve"><polyline points="{}"/>"#,
+        line.join(" ")
+    );
+    for elo in [0.0, top / 2.0, top] {
+        let y = y(elo);
+        svg += &format!(
+            r#"<line class="track" x1="45" x2="275" y1="{y}" y2="{y}"/><text x="36" y="{}" text-anchor="end">{elo}</text>"#,
+            y + 4.0
+        );
+    }
+    let budgets = rungs.iter().map(|rung| rung.sims).chain(rungs.last().map(|rung| 2 * rung.sims));
+    for (index, (point, sims)) in points.iter().zip(budgets).enumerate() {
+        let (x, low, value, high) = (x(index), y(point.low), y(point.value), y(point.high));
+        svg += &format!(
+            r#"<line class="range" x1="{x:.1}" x2="{x:.1}" y1="{low:.1}" y2="{high:.1}"/><circle cx="{x:.1}" cy="{value:.1}" r="3.5"/><text x="{x:.1}" y="149" text-anchor="middle">{sims}</text>"#
+        );
+    }
+    svg + "</svg>"
+}

@@ -1,0 +1,54 @@
+//! A result as CSV: one row for each figure, so that a spreadsheet can pivot it.
+
+use hexkin_core::words::printable;
+
+use super::{Figure, Sheet};
+use crate::GameResult;
+
+/// A spreadsheet would run a name that begins like a formula.
+fn as_text(name: &str) -> String {
+    let is_formula = name.trim_start().starts_with(['=', '+', '-', '@']);
+    format!("{}{}", if is_formula { "'" } else { "" }, printable(name))
+}
+
+pub(super) fn render(sheet: &Sheet, games: &[GameResult]) -> String {
+    let subject = if games.is_empty() { "player" } else { "game" };
+    let mut rows = vec![[subject, "measure", "value", "low", "high"].map(str::to_owned)];
+    let mut add = |subject: &str, key: &str, figure: &Figure| {
+        let number = |value: f64| {
+            if value.is_finite() {
+                ((value * 1e6).round() / 1e6).to_string()
+            } else {
+                String::new()
+            }
+        };
+        let [value, low, high] = match figure {
+            Figure::Absent => return,
+            Figure::Exact(value) => [number(*value), String::new(), String::new()],
+            Figure::Sampled(estimate) => [estimate.value, estimate.low, estimate.high].map(number),
+            Figure::Words(words) => [as_text(words), String::new(), String::new()],
+        };
+        rows.push([as_text(subject), as_text(key), value, low, high]);
+    };
+    for (column, subject) in sheet.columns.iter().enumerate() {
+        sheet
+            .measures
+            .iter()
+            .for_each(|measure| add(subject, &measure.key, &measure.figures[column]));
+        let Some(game) = games.get(column) else { continue };
+        for (length, &count) in &game.length.histogram {
+            add(subject, &format!("games_of_length:{length}"), &Figure::Exact(count as f64));
+        }
+        for rung in game.depth.iter().flat_map(|depth| &depth.rungs) {
+            add(subject, &format!("elo_over_sims:{}", rung.sims), &Figure::Sampled(rung.elo));
+        }
+        for opening in &game.openings {
+            opening.cells.iter().for_each(|cell| {
+                add(subject, &format!("opening:{cell}"), &Figure::Sampled(opening.score))
+            });
+        }
+    }
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    rows.iter().for_each(|row| writer.write_record(row).expect("memory takes any row"));
+    String::from_utf8_lossy(&writer.into_inner().expect("memory takes any row")).into_owned()
+}

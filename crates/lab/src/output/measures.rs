@@ -1,0 +1,127 @@
+//! The rows of a comparison, in the order in which a designer asks about them.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::figure::{Figure, Measure, Test, Unit};
+use crate::{Estimate, GameResult, Tension};
+
+pub(crate) const WINS: &str = "How games are won";
+
+struct Rows<'a> {
+    results: &'a [GameResult],
+    section: &'static str,
+    rows: Vec<Measure>,
+}
+
+impl Rows<'_> {
+    /// A row that no game has a figure for is left out.
+    fn add(
+        &mut self,
+        (key, label): (&str, &str),
+        unit: Unit,
+        test: Test,
+        figure: impl Fn(&GameResult) -> Figure,
+    ) {
+        let figures: Vec<Figure> = self.results.iter().map(figure).collect();
+        if figures.iter().any(|figure| !matches!(figure, Figure::Absent)) {
+            self.rows.push(Measure {
+                section: self.section,
+                key: key.into(),
+                label: label.into(),
+                unit,
+                test,
+                figures,
+            });
+        }
+    }
+
+    fn exact(&mut self, names: (&str, &str), value: impl Fn(&GameResult) -> f64) {
+        self.add(names, Unit::Number, Test::None, |result| Figure::Exact(value(result)));
+    }
+
+    fn sampled(
+        &mut self,
+        names: (&str, &str),
+        unit: Unit,
+        test: Test,
+        estimate: impl Fn(&GameResult) -> Option<Estimate>,
+    ) {
+        self.add(names, unit, test, |result| estimate(result).filter(|_| result.games > 0).into());
+    }
+
+    fn rates(&mut self, verb: &str, rates: impl Fn(&GameResult) -> &BTreeMap<String, Estimate>) {
+        let results = self.results;
+        for name in
+            results.iter().flat_map(|result| rates(result).keys()).collect::<BTreeSet<&String>>()
+        {
+            let names = (&format!("{verb}:{name}")[..], &format!("{verb} {name}")[..]);
+            self.sampled(names, Unit::Share, Test::None, |result| rates(result).get(name).copied());
+        }
+    }
+}
+
+pub(crate) fn measures(results: &[GameResult]) -> Vec<Measure> {
+    use {Test::*, Unit::*};
+    let mut rows = Rows { results, section: "Board", rows: Vec::new() };
+    rows.exact(("cells", "cells"), |r| r.cells as f64);
+    rows.exact(("neighbours", "neighbours"), |r| r.neighbours.mean);
+    rows.exact(("symmetries", "symmetries"), |r| r.symmetries as f64);
+
+    rows.section = "Games";
+    rows.exact(("games", "played"), |r| r.games as f64);
+    let is_long = results.iter().any(|r| r.games > 10_000);
+    rows.exact(("distinct", if is_long { "distinct of 10,000" } else { "distinct" }), |r| {
+        r.distinct as f64
+    });
+
+    rows.section = "Balance";
+    rows.sampled(("first_score", "first seat's score"), Share, PairsAndEven, |r| {
+        Some(r.first_score)
+    });
+    rows.sampled(("first_score_without_pie", "first's, pie rule off"), Share, PairsAndEven, |r| {
+        r.first_score_without_pie
+    });
+    rows.sampled(("blue_score", "blue's score"), Share, PairsAndEven, |r| Some(r.blue_score));
+    rows.sampled(("swap_rate", "swaps"), Share, Pairs, |r| {
+        r.rules.spec().pie_rule().then_some(r.swap_rate)
+    });
+    rows.sampled(("draw_rate", "draws"), Share, Pairs, |r| Some(r.draw_rate));
+    rows.add(("fairest_openings", "fairest openings"), Number, None, |r| {
+        let fairest: Vec<&str> = r
+            .openings
+            .iter()
+            .filter(|opening| opening.fairest)
+            .map(|opening| &opening.cells[0][..])
+            .collect();
+        if fairest.is_empty() { Figure::Absent } else { Figure::Words(fairest.join(" ")) }
+    });
+
+    rows.section = "Length";
+    rows.sampled(("length", "moves"), Number, Pairs, |r| {
+        Some(Estimate { value: r.length.mean, low: r.length.low, high: r.length.high })
+    });
+    rows.sampled(("length_sd", "spread (sd)"), Number, None, |r| {
+        Some(Estimate { value: r.length.sd, low: r.length.sd_low, high: r.length.sd_high })
+    });
+    rows.sampled(("fill", "board filled"), Share, Pairs, |r| Some(r.fill));
+    rows.sampled(("branching", "branching"), Number, None, |r| Some(r.branching));
+    rows.sampled(("tree_size_log10", "game tree, log10"), Number, None, |r| {
+        Some(r.tree_size_log10)
+    });
+
+    rows.section = WINS;
+    rows.rates("by", |r| &r.win_rates);
+    rows.rates("joining", |r| &r.region_rates);
+
+    rows.section = "Tension (engine's view)";
+    let tension = |part: fn(Tension) -> Estimate| move |r: &GameResult| r.tension.map(part);
+    rows.sampled(("lead_changes", "lead changes"), Number, Pairs, tension(|t| t.lead_changes));
+    rows.sampled(("comebacks", "comebacks"), Share, Pairs, tension(|t| t.comebacks));
+    rows.sampled(("settled", "settled after"), Share, Pairs, tension(|t| t.settled));
+
+    rows.section = "Depth";
+    rows.sampled(("elo_per_doubling", "Elo per doubling"), Elo, Pairs, |r| {
+        Some(r.depth.as_ref()?.elo_per_doubling)
+    });
+    rows.rows
+}

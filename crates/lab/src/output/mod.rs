@@ -1,0 +1,66 @@
+//! Results as text, JSON, CSV, Markdown and HTML. All but JSON are views of one [`Sheet`].
+
+mod charts;
+mod csv;
+mod figure;
+mod html;
+mod markdown;
+mod measures;
+mod sheet;
+mod text;
+
+use crate::{ComparisonResult, MatchResult, RunResult};
+pub(crate) use figure::{Figure, Measure, Test};
+pub(crate) use measures::measures;
+use sheet::Sheet;
+
+/// A way to write a result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// An aligned table, wrapped to this many columns.
+    Text(usize),
+    /// One line of JSON.
+    Json,
+    /// A row for each figure.
+    Csv,
+    /// A Markdown table.
+    Markdown,
+    /// One self-contained page, with pictures.
+    Html,
+}
+
+impl RunResult {
+    /// The result in a format.
+    pub fn render(&self, format: Format) -> String {
+        let sheet = || match self {
+            RunResult::Comparison(result) => Sheet::of_comparison(result),
+            RunResult::Match(result) => Sheet::of_match(result),
+        };
+        let games = match self {
+            RunResult::Comparison(result) => &result.results[..],
+            RunResult::Match(_) => &[],
+        };
+        match format {
+            Format::Text(width) => text::render(&sheet(), width),
+            Format::Json => serde_json::to_string(self).expect("a result is plain data") + "\n",
+            Format::Csv => csv::render(&sheet(), games),
+            Format::Markdown => markdown::render(&sheet()),
+            Format::Html => html::render(&sheet(), games),
+        }
+    }
+}
+
+impl ComparisonResult {
+    /// The result as a table with the games as columns.
+    pub fn text(&self) -> String {
+        text::render(&Sheet::of_comparison(self), usize::MAX)
+    }
+}
+
+impl MatchResult {
+    /// The result in a few lines.
+    pub fn text(&self) -> String {
+        text::render(&Sheet::of_match(self), usize::MAX)
+    }
+}

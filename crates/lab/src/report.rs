@@ -1,0 +1,127 @@
+//! The result of a run, from its saved games.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use hexkin_core::words::listed;
+use hexkin_core::{Registry, Rules};
+
+use crate::comparison::ComparisonTally;
+use crate::duel::MatchTally;
+use crate::journal::{Reader, Seen};
+use crate::plan::{Kind, Plan};
+use crate::runner::Tally;
+use crate::{ComparisonResult, LabError, MatchResult, Shard};
+
+const MOST_NAMED: usize = 20;
+
+/// The result of either kind of run.
+#[derive(Clone, Debug, serde::Serialize)]
+#[serde(untagged)]
+#[non_exhaustive]
+pub enum RunResult {
+    /// Of a comparison.
+    Comparison(ComparisonResult),
+    /// Of a match.
+    Match(Box<MatchResult>),
+}
+
+impl From<ComparisonResult> for RunResult {
+    fn from(result: ComparisonResult) -> RunResult {
+        RunResult::Comparison(result)
+    }
+}
+
+impl From<MatchResult> for RunResult {
+    fn from(result: MatchResult) -> RunResult {
+        RunResult::Match(Box::new(result))
+    }
+}
+
+/// What some saved files add up to.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Report {
+    /// The result of the games that are there.
+    pub result: RunResult,
+    /// Which games and shards are not, if any.
+    pub missing: Option<String>,
+}
+
+impl Report {
+    /// Merges the files of one run. A game that is given twice counts once.
+    pub fn read(paths: &[impl AsRef<Path>], registry: &Registry) -> Result<Report, LabError> {
+        let mut first = None;
+        for path in paths {
+            let mut reader = Reader::open(path.as_ref())?;
+            if let Some(header) = reader.header()? {
+                first = Some((reader, header));
+                break;
+            }
+        }
+        let (reader, header) = first.ok_or(LabError::NoRun)?;
+        let rules = header
+            .specs
+            .iter()
+            .map(|spec| registry.rules(spec).map_err(|error| reader.damaged(error)));
+        let rules: Vec<Rules> = rules.collect::<Result<_, _>>()?;
+        header.check().map_err(|problem| reader.damaged(problem))?;
+        let plan = Plan::new(header, rules);
+        Ok(match plan.header.run {
+            Kind::Compare => {
+                let mut tally = ComparisonTally::new(&plan);
+                let missing = merge(paths, &plan, &mut tally)?;
+                Report { result: tally.result(&plan).into(), missing }
+            }
+            Kind::Match => {
+                let mut tally = MatchTally::new(&plan);
+                let missing = merge(paths, &plan, &mut tally)?;
+                Report { result: tally.result(&plan).into(), missing }
+            }
+        })
+    }
+}
+
+/// Counts the files' games, and says what is missing.
+fn merge<T: Tally>(
+    paths: &[impl AsRef<Path>],
+    plan: &Plan,
+    tally: &mut T,
+) -> Result<Option<String>, LabError> {
+    let (mut seen, mut found) = (Seen::new(plan), 0);
+    for path in paths {
+        let mut reader = Reader::open(path.as_ref())?;
+        let Some(header) = reader.header()? else { continue };
+        reader.check_same_run(&header, &plan.header)?;
+        reader.games(plan, &mut seen, |series, index, played| {
+            found += 1;
+            tally.add(series, index, T::summarise(&plan.series[series], index, played));
+        })?;
+    }
+    let total: u64 = plan.series.iter().map(|series| series.games).sum();
+    if found == total || tally.is_decided() {
+        return Ok(None);
+    }
+    let gap = format!("{} of the run's {total} games are missing", total - found);
+    let Some(Shard { count, .. }) = plan.header.shard else { return Ok(Some(gap)) };
+    let mut numbers = BTreeSet::new();
+    for (series, index) in plan.games().filter(|&(series, index)| !seen.contains(series, index)) {
+        numbers.insert(Shard::of(series, index, count).number);
+        if numbers.len() as u64 == count {
+            break;
+        }
+    }
+    let mut names: Vec<String> = numbers
+        .iter()
+        .take(MOST_NAMED)
+        .map(|&number| Shard { number, count }.to_string())
+        .collect();
+    names.extend(
+        (numbers.len() > MOST_NAMED).then(|| format!("{} more", numbers.len() - MOST_NAMED)),
+    );
+    Ok(Some(format!(
+        "{gap}, from shard{} {}",
+        if numbers.len() == 1 { "" } else { "s" },
+        listed(names, "and")
+    )))
+}
