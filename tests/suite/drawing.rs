@@ -64,3 +64,16 @@ fn every_default_board_fits_in_80_columns() {
         assert!(text(game.name()).lines().all(|line| line.len() <= 80), "{}", text(game.name()));
     }
 }
+
+#[test]
+fn every_column_of_a_hexagon_has_its_letter() {
+    use hexkin::prelude::*;
+    let hexagon = crate::toys::toy(|_| {
+        let board =
+            Board::lattice(Lattice::Hexagons, 5, 5, |site| (2..=6).contains(&(site.x + site.y)))
+                .build()?;
+        Ok(Rules::on(board).both_win_by(Goal::custom(crate::toys::Shape(|_| false))))
+    });
+    let text = Picture::of(&Game::new(&hexagon.rules_at(3).unwrap())).text(TextStyle::new());
+    assert!("abcde12345".chars().all(|label| text.contains(label)), "{text}");
+}

@@ -139,7 +139,7 @@ fn a_board_that_wraps_round() {
 #[test]
 fn stones_at_the_start_and_an_option_of_the_games_own() {
     let game = toy(|spec| {
-        let head_start = (spec.option("handicap") == Some("1")).then_some(Stone::Blue);
+        let head_start = spec.is("handicap", "1")?.then_some(Stone::Blue);
         Ok(race(spec)?.start_with(|board, cell| head_start.filter(|_| board.name(cell) == "b2")))
     });
     let game = game.with_option(GameOption::new("handicap", 0, [1], "blue's stones at the start"));
@@ -210,4 +210,17 @@ fn a_mistake_in_the_rules_is_named(
         matches!(error, SpecError::Setup { .. }) && error.to_string().contains(message),
         "{error}"
     );
+}
+
+#[rstest]
+#[case("swop", "on", "unknown option 'swop' (did you mean 'swap'?)")]
+#[case("swap", "no", "unknown swap value 'no'")]
+fn a_slip_in_an_options_name_or_value_is_named(
+    #[case] key: &'static str,
+    #[case] value: &'static str,
+    #[case] message: &str,
+) {
+    let error =
+        toy(move |spec| spec.is(key, value).and_then(|_| race(spec))).rules_at(3).unwrap_err();
+    assert!(error.to_string().contains(message), "{error}");
 }

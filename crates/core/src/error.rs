@@ -36,6 +36,9 @@ pub enum SetupError {
     /// A goal names a region that the board lacks.
     #[error(transparent)]
     UnknownRegion(Unknown),
+    /// The rules ask about an option, or a value of one, that the game does not declare.
+    #[error(transparent)]
+    UnknownOption(Unknown),
     /// This region holds no cell.
     #[error("region {} holds no cell", quoted(.0))]
     EmptyRegion(String),

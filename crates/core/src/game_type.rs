@@ -4,6 +4,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use crate::words::Unknown;
 use crate::{Rules, RulesBuilder, SetupError, Spec, SpecError};
 
 /// The sizes at which a game can be played.
@@ -79,7 +80,7 @@ impl fmt::Display for Sizes {
 }
 
 /// A `KEY=VALUE` option of a game's spec.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct GameOption {
     key: String,
     values: Vec<String>,
@@ -118,6 +119,11 @@ impl GameOption {
     /// Every valid value, the default first.
     pub fn values(&self) -> impl Iterator<Item = &str> {
         self.values.iter().map(String::as_str)
+    }
+
+    pub(crate) fn check(&self, value: &str) -> Result<(), Unknown> {
+        let unknown = || Unknown::new(&format!("{} value", self.key), value, self.values());
+        self.values().any(|known| known == value).then_some(()).ok_or_else(unknown)
     }
 
     /// What the option does.
@@ -169,7 +175,7 @@ impl GameType {
         self
     }
 
-    /// Adds an option, which the rules read with [`Spec::option`]. It replaces one with the same
+    /// Adds an option, which the rules read with [`Spec::is`] or [`Spec::option`]. It replaces one with the same
     /// key, so a game can give `swap` another default.
     pub fn with_option(mut self, option: GameOption) -> GameType {
         self.options.retain(|known| known.key != option.key);

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::words::Unknown;
-use crate::{GameOption, GameType, SpecError};
+use crate::{GameOption, GameType, SetupError, SpecError};
 
 /// A game with its size and options, such as `hex:7x9,swap=off`.
 ///
@@ -18,9 +18,8 @@ pub struct Spec {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 struct Setting {
-    key: String,
+    option: GameOption,
     value: String,
-    default: String,
 }
 
 impl Spec {
@@ -54,15 +53,8 @@ impl Spec {
         let settings = game.options().iter().map(|option| {
             let written = given.iter().find(|(key, _)| *key == option.key());
             let value = written.map_or(option.default(), |(_, value)| value);
-            if !option.values().any(|known| known == value) {
-                return Err(Unknown::new(
-                    &format!("{} value", option.key()),
-                    value,
-                    option.values(),
-                ));
-            }
-            let [key, value, default] = [option.key(), value, option.default()].map(str::to_owned);
-            Ok(Setting { key, value, default })
+            option.check(value)?;
+            Ok(Setting { option: option.clone(), value: value.to_owned() })
         });
         let settings = settings.collect::<Result<Vec<Setting>, Unknown>>()?;
         Ok(Spec { name: game.name().to_owned(), columns, rows, settings })
@@ -83,20 +75,33 @@ impl Spec {
         self.rows
     }
 
-    /// The value of one of the game's options, given or by default. `None` if it has no such
-    /// option.
-    pub fn option(&self, key: &str) -> Option<&str> {
-        self.settings.iter().find(|setting| setting.key == key).map(|found| found.value.as_str())
+    fn setting(&self, key: &str) -> Result<&Setting, SetupError> {
+        let keys = self.settings.iter().map(|setting| setting.option.key());
+        let found = self.settings.iter().find(|setting| setting.option.key() == key);
+        found.ok_or_else(|| SetupError::UnknownOption(Unknown::new("option", key, keys)))
+    }
+
+    /// The value of one of the game's options, given or by default.
+    pub fn option(&self, key: &str) -> Result<&str, SetupError> {
+        Ok(&self.setting(key)?.value)
+    }
+
+    /// Whether an option has this value, which must be one that it can have.
+    pub fn is(&self, key: &str, value: &str) -> Result<bool, SetupError> {
+        let setting = self.setting(key)?;
+        setting.option.check(value).map_err(SetupError::UnknownOption)?;
+        Ok(setting.value == value)
     }
 
     /// Whether the second player may swap.
     pub fn pie_rule(&self) -> bool {
-        self.option(GameOption::SWAP) == Some("on")
+        self.option(GameOption::SWAP) == Ok("on")
     }
 
     pub(crate) fn without_pie_rule(&self) -> Spec {
         let mut spec = self.clone();
-        let swap = spec.settings.iter_mut().filter(|setting| setting.key == GameOption::SWAP);
+        let swap =
+            spec.settings.iter_mut().filter(|setting| setting.option.key() == GameOption::SWAP);
         swap.for_each(|setting| setting.value = "off".into());
         spec
     }
@@ -108,8 +113,10 @@ impl fmt::Display for Spec {
         if self.rows != self.columns {
             text += &format!("x{}", self.rows);
         }
-        for setting in self.settings.iter().filter(|setting| setting.value != setting.default) {
-            text += &format!(",{}={}", setting.key, setting.value);
+        for setting in
+            self.settings.iter().filter(|setting| setting.value != setting.option.default())
+        {
+            text += &format!(",{}={}", setting.option.key(), setting.value);
         }
         f.pad(&text)
     }

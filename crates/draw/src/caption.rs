@@ -7,9 +7,9 @@ use hexkin_core::{Colour, Game, Goal, Rules, WinCondition};
 pub fn goal_text(rules: &Rules, colour: Colour) -> String {
     let words = |goal: &Goal| goal.describe().text;
     match (rules.winning_goal(colour).map(words), rules.losing_goal(colour).map(words)) {
-        (Some(win), Some(loss)) => format!("{win}; but never {loss}"),
+        (Some(win), Some(loss)) => format!("{win}; but you lose if you {loss}"),
         (Some(win), None) => win,
-        (None, Some(loss)) => format!("never {loss}"),
+        (None, Some(loss)) => format!("you lose if you {loss}"),
         (None, None) => format!("make {} lose", colour.other()),
     }
 }

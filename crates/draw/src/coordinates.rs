@@ -56,7 +56,9 @@ pub(crate) fn coordinates(board: &Board) -> Vec<Coordinate> {
             end: Site::new(x, y),
             outwards: (0, way),
         };
-        [(first, -1), (last, 1)].into_iter().take(ends).map(label)
+        // Where a row's number stands at the start of a column, the letter goes to its end.
+        let is_taken = ends == 1 && rows.get(&(first - 1)).is_some_and(|row| row.0 == x + 1);
+        [(first, -1), (last, 1)].into_iter().skip(usize::from(is_taken)).take(ends).map(label)
     });
     let numbers = rows.iter().flat_map(|(&y, &(first, last))| {
         let label = move |(x, way): (i32, i32)| Coordinate {

@@ -1,8 +1,7 @@
 //! `rules`: a game's rule sheet, written from what its goals and turn say about themselves.
 
 use anyhow::Result;
-use hexkin_core::{Colour, Game, Move, Region, Registry, Rules};
-use hexkin_draw::goal_text;
+use hexkin_core::{Colour, Game, Goal, Move, Region, Registry, Rules, WinCondition};
 use hexkin_engine::{Control, PlayerSpec};
 
 use crate::args::GAME_HELP;
@@ -44,11 +43,13 @@ pub fn rule_sheet(registry: &Registry, rules: &Rules, screen: Screen) -> Result<
             format!("Blue moves first, and the players alternate. {}", rules.describe_turn().text),
         ),
     ];
-    match Colour::BOTH.map(|colour| goal_text(rules, colour)) {
-        [blue, red] if blue == red => items.push(("Goal", format!("Either colour: {blue}."))),
-        [blue, red] => {
-            items.extend([("Goal", format!("Blue: {blue}.")), ("", format!("Red: {red}."))])
-        }
+    items.extend(goal_items("Win", |colour| rules.winning_goal(colour)));
+    items.extend(goal_items("Lose", |colour| rules.losing_goal(colour)));
+    if Colour::BOTH
+        .into_iter()
+        .any(|colour| rules.winning_goal(colour).and(rules.losing_goal(colour)).is_some())
+    {
+        items.push(("", "A move that both wins and loses, wins.".into()));
     }
     items.push(("", "Stones of one colour are joined if their cells touch.".into()));
     if board.cells().any(|cell| board.regions_at(cell).len() > 1) {
@@ -68,8 +69,44 @@ pub fn rule_sheet(registry: &Registry, rules: &Rules, screen: Screen) -> Result<
         which leaves red and the next move to the first player. So open with a move that is neither strong nor weak.";
     items.push(("Swap", if rules.spec().pie_rule() { pie } else { "The pie rule is off." }.into()));
 
-    let body = items.iter().map(|(heading, text)| screen.paragraph(&format!("{heading:7}"), text));
+    let extent = |region: &Region| match region.cells() {
+        [first, .., last] => {
+            format!("{} {} to {}", region.name(), board.name(*first), board.name(*last))
+        }
+        cells => format!("{} {}", region.name(), board.name(cells[0])),
+    };
+    if !board.regions().is_empty() {
+        items.insert(
+            1,
+            ("", board.regions().iter().map(extent).collect::<Vec<String>>().join(", ") + "."),
+        );
+    }
+    for (index, option) in game.options().iter().enumerate() {
+        let values: Vec<&str> = option.values().collect();
+        items.push((
+            if index == 0 { "Options" } else { "" },
+            format!("{}={}: {}.", option.key(), values.join("|"), option.help()),
+        ));
+    }
+
+    let body = items.iter().map(|(heading, text)| screen.paragraph(&format!("{heading:9}"), text));
     Ok(screen.paragraph("", &format!("{}{by}", rules.spec())) + "\n" + &body.collect::<String>())
+}
+
+/// One line for a goal that both colours have, or else one for each colour that has one.
+fn goal_items<'a>(
+    heading: &'static str,
+    goal: impl Fn(Colour) -> Option<&'a Goal>,
+) -> Vec<(&'static str, String)> {
+    let lines = match Colour::BOTH.map(|colour| Some(goal(colour)?.describe().text)) {
+        [Some(blue), Some(red)] if blue == red => vec![format!("Either colour: {blue}.")],
+        texts => ["Blue", "Red"]
+            .iter()
+            .zip(texts)
+            .filter_map(|(who, text)| Some(format!("{who}: {}.", text?)))
+            .collect(),
+    };
+    [heading, ""].into_iter().zip(lines).collect()
 }
 
 /// A searcher beats a random player quickly, which leaves a board that is easy to read.

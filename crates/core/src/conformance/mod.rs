@@ -75,10 +75,11 @@ impl fmt::Display for Failure {
         let Failure { check, problem, spec, moves } = self;
         let more = if moves.len() > SHOWN { " ..." } else { "" };
         let moves = moves[..moves.len().min(SHOWN)].join(" ");
-        write!(
-            f,
-            "the {check:?} check failed: {problem}\nTo see the position: show {spec} {moves}{more}"
-        )
+        write!(f, "the {check:?} check failed for {spec}: {problem}")?;
+        if *check == Check::Board {
+            return Ok(());
+        }
+        write!(f, "\nTo see the position: cargo run -- show {spec} {moves}{more}")
     }
 }
 

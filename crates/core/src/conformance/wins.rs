@@ -16,7 +16,8 @@ pub(super) fn agree_with_a_fresh_look(position: &Position) -> Finding {
     let afresh = Position::with_stones(rules, position.stones(), position.to_move()).outcome();
     require(afresh == position.outcome(), Check::Wins, || {
         format!(
-            "move by move the game is {}, but judged afresh it is {}",
+            "move by move the game is {}, but judged afresh it is {}; completed_by must be true \
+             whichever stone of a shape comes last, and only then",
             in_words(position.outcome()),
             in_words(afresh)
         )

@@ -33,6 +33,12 @@ impl<'a> NewStone<'a> {
         self.colour
     }
 
+    /// Whether `cell` will hold this colour: it does already, or the new stone goes there.
+    #[inline]
+    pub fn holds(&self, cell: Cell) -> bool {
+        (cell == self.cell) | self.position.group(self.colour, cell).is_some()
+    }
+
     /// The regions that its group will touch.
     #[inline]
     pub fn regions(&self) -> RegionSet {

@@ -25,8 +25,7 @@ impl Ring {
 
     /// Whether the new stone is the last of six round a stone of its own colour.
     fn surrounds(&self, stone: &NewStone<'_>, centre: Cell) -> bool {
-        let is_own = |cell: Cell| stone.position().group(stone.colour(), cell).is_some();
-        let filled = |&cell: &Cell| (cell != centre) & (is_own(cell) | (cell == stone.cell()));
+        let filled = |&cell: &Cell| (cell != centre) & stone.holds(cell);
         self.around[centre.index()].iter().fold(true, |all, cell| all & filled(cell))
     }
 }
