@@ -168,3 +168,26 @@ fn a_closed_pipe_ends_quietly() {
     let ran = Ran::of(child.wait_with_output().unwrap());
     assert_eq!((ran.status, &ran.err[..]), (Some(0), ""));
 }
+
+#[test]
+fn review_finds_the_move_that_lost_the_game() {
+    let line = "review hex:3,swap=off b2 b1 c3 c1 a1 a2 --seed 1";
+    let review = run(&format!("{line} --json --threads 1")).json();
+    assert_eq!(review["chances"], json!([1.0, 1.0, 1.0, 0.0, 0.0, 0.0, 0.0]));
+    assert_eq!(review["turning_points"], json!([3]));
+    let mistakes = review["mistakes"].as_array().unwrap();
+    assert_eq!(
+        (mistakes.len(), &mistakes[0]["move"], &mistakes[0]["better"]),
+        (1, &json!("c3"), &json!("c1"))
+    );
+    assert!(run(line).ok().contains("3. first played c3 and had 0%; c1 would have kept 100%"));
+}
+
+#[rstest]
+fn completions_know_the_games(#[values("bash", "zsh", "fish")] shell: &str) {
+    let script = run(&format!("completions {shell}")).ok();
+    assert!(
+        script.contains("hex y havannah pex atoll nex") && script.contains("beginner"),
+        "{script}"
+    );
+}

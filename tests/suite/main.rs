@@ -8,6 +8,7 @@ mod examples;
 mod family;
 mod long_runs;
 mod measures;
+mod pictures;
 mod play;
 mod program;
 mod properties;
@@ -15,5 +16,7 @@ mod referee;
 mod runs;
 mod scaffold;
 mod support;
+#[cfg(all(unix, feature = "full-screen"))]
+mod terminal;
 mod toys;
 mod vectors;

@@ -88,7 +88,6 @@ fn the_end_of_input_saves_the_game_and_says_how_to_resume() {
     let sandbox = Sandbox::new();
     let left = sandbox.feed("play y:5 --second human", "a1\nb2\n");
     let resumed = sandbox.feed(resume_line(&left.err), "c1\nmoves\n");
-    assert_eq!(resumed.err, left.err);
     assert!(resumed.ok().contains("y:5 a1 b2 c1\n"));
 }
 
@@ -103,6 +102,63 @@ fn ctrl_c_loses_nothing(#[case] opponent: &str) {
     let mut screen = BufReader::new(child.stdout.take().unwrap());
     screen.read_line(&mut String::new()).unwrap();
     let ran = interrupt(child);
-    assert!(resume_line(&ran.err).starts_with(" play g.json --first human --second "), "{ran:?}");
+    assert!(
+        ran.err.contains("saved in g.json") && resume_line(&ran.err) == " play --resume\n",
+        "{ran:?}"
+    );
     assert_eq!(saved(&sandbox)["moves"], json!(["f6"]));
+}
+
+#[test]
+fn two_games_at_once_keep_a_file_each_and_resume_takes_the_last_unfinished() {
+    let sandbox = Sandbox::new();
+    let mut children =
+        ["hex:4 a1", "y:4 b1"].map(|game| sandbox.spawn(&format!("play {game} --second human")));
+    children.iter_mut().for_each(|child| assert!(child.wait().unwrap().success()));
+    sandbox.feed("play hex:5 --second human --clock 1h", "c3\n").ok();
+    sandbox.feed("play y:1", "a1\n").ok();
+    assert!(sandbox.feed("play --resume", "d2\nresign\n").ok().contains("red 60:00> d2"));
+    let mut others = [0, 1].map(|_| sandbox.feed("play --resume", "resign\n").ok()[..5].to_owned());
+    others.sort();
+    assert_eq!(others, ["hex:4", "y:4: "]);
+    sandbox.run("play --resume").fails_with(1, "no unfinished game");
+    assert_eq!(std::fs::read_dir(sandbox.path("hexkin/games")).unwrap().count(), 4);
+}
+
+#[test]
+fn if_saving_fails_it_says_so_and_plays_on() {
+    let sandbox = Sandbox::new();
+    sandbox.write("hexkin", "a file where the state folder should be");
+    let ran = sandbox.feed("play hex:3 --second human", "a1\nb2\n");
+    assert!(
+        ran.err.contains("warning: cannot make") && ran.out.contains("2. second (human) plays b2"),
+        "{ran:?}"
+    );
+    ran.fails_with(1, r#"its record is {"format":1,"game":"hex:3","moves":["a1","b2"]"#);
+}
+
+#[test]
+fn a_player_whose_clock_runs_out_loses_and_a_computer_budgets_for_it() {
+    use std::io::Write;
+    let sandbox = Sandbox::new();
+    let mut child = sandbox.spawn("play hex:5 --clock 1ms --save g.json");
+    sandbox.wait_for("g.json", |_| true);
+    std::thread::sleep(std::time::Duration::from_millis(300));
+    child.stdin.take().unwrap().write_all(b"\nc3\n").unwrap();
+    assert!(Ran::of(child.wait_with_output().unwrap()).ok().contains("wins by time"));
+    assert_eq!(
+        (&saved(&sandbox)["winner"], &saved(&sandbox)["moves"]),
+        (&json!("second"), &json!([]))
+    );
+
+    sandbox.run("play hex:6 --first mcts:time=1h --second random --clock 4s --save g.json").ok();
+    assert_eq!(saved(&sandbox)["by"], json!(["connection"]));
+}
+
+#[test]
+fn a_rematch_exchanges_the_seats_and_keeps_the_finished_game() {
+    let sandbox = Sandbox::new();
+    let screen = sandbox.feed("play y:1 --second random --save g.json", "a1\nrematch\n").ok();
+    assert!(screen.contains("1. first (random) plays a1"), "{screen}");
+    assert_eq!(saved(&sandbox)["moves"], json!(["a1"]));
 }

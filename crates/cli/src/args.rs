@@ -10,6 +10,9 @@ pub const GAME_HELP: &str = "The game, as NAME[:SIZE][,KEY=VALUE]...; the games 
 pub const PLAYER_HELP: &str = "random, a level (beginner, easy, medium, hard, max), or \
     mcts:KEY=VALUE,... with the keys sims, time, threads, memory and weights";
 
+pub const SEARCHER_HELP: &str = "Who searches: a level, or mcts:KEY=VALUE,... with the keys sims, \
+    time, threads, memory and weights";
+
 #[derive(clap::Args)]
 pub struct SeedArg {
     /// The seed, which makes a run repeatable [default: a new one, which is reported]

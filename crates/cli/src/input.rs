@@ -44,6 +44,11 @@ impl Loaded {
 }
 
 impl PositionArg {
+    #[cfg(feature = "full-screen")]
+    pub fn is_empty(&self) -> bool {
+        self.words.is_empty()
+    }
+
     /// With no words, this is the start of the registry's first game.
     pub fn load(&self, registry: &Registry) -> Result<Loaded> {
         if let [word] = &self.words[..]

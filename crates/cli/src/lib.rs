@@ -13,6 +13,8 @@ mod commands;
 mod input;
 mod interrupt;
 mod output;
+mod pictures;
+mod progress;
 mod runs;
 mod screen;
 

@@ -4,11 +4,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use hexkin_lab::{Format, LabError, RunResult, Runner, Shard, saved_seed};
-use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::args::{SeedArg, ThreadsArg};
 use crate::screen::Screen;
-use crate::{interrupt, output};
+use crate::{interrupt, output, progress};
 
 const FORMATS: [(&str, Format); 5] = [
     ("html", Format::Html),
@@ -82,27 +81,12 @@ impl RunArgs {
         let saved = self.save.as_deref().map(saved_seed).transpose()?.flatten();
         let seed = self.seed.seed.or(saved).unwrap_or_else(|| self.seed.or_new());
 
-        let style =
-            ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} games, {eta} left")?;
-        let bar = ProgressBar::no_length().with_style(style.progress_chars("#>-"));
-        let (control, is_shown) = (interrupt::control(), !bar.is_hidden());
-        let mut runner = Runner::new().threads(self.threads.count()).control(control.clone());
-        if is_shown {
-            runner = runner.progress(|done, total| {
-                bar.set_position(done);
-                if bar.length().is_none() {
-                    bar.set_length(total);
-                    // Games that were read from a file say nothing about the pace.
-                    bar.reset_eta();
-                }
-            });
-        }
-        runner = self.save.iter().fold(runner, Runner::save);
-        runner = self.shard.into_iter().fold(runner, Runner::shard);
-        let result = run(seed, &runner);
-        bar.finish_and_clear();
-
-        self.result.deliver(&result?)?;
+        let control = interrupt::control();
+        let result = progress::watch("games", &self.threads, &control, |runner| {
+            let runner = self.save.iter().fold(runner, Runner::save);
+            run(seed, &self.shard.into_iter().fold(runner, Runner::shard))
+        })?;
+        self.result.deliver(&result)?;
         if control.is_stopped() {
             let advice = if self.save.is_some() {
                 "the same command resumes the run"

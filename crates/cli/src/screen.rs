@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 
 use hexkin_core::{Colour, Game, Seat};
-use hexkin_draw::{Picture, TextStyle, goal_text, result_text};
+use hexkin_draw::{Picture, TextStyle, Theme, goal_text, result_text};
 
 /// The lines that the words under a board and a prompt take up.
 const CAPTION_LINES: usize = 8;
@@ -25,6 +25,17 @@ pub fn wants_colour() -> bool {
 impl Screen {
     /// A file or a pipe.
     pub const PLAIN: Screen = Screen { size: None, colour: false };
+
+    /// A page of this many columns and lines, without colour.
+    #[cfg(feature = "full-screen")]
+    pub fn of_size(size: (usize, usize)) -> Screen {
+        Screen { size: Some(size), colour: false }
+    }
+
+    /// In text, black and white is the terminal's own ink.
+    pub fn themed(self, theme: Theme) -> Screen {
+        Screen { colour: self.colour && theme == Theme::BlueRed, ..self }
+    }
 
     pub fn of_stdout() -> Screen {
         let size = terminal_size::terminal_size_of(io::stdout());

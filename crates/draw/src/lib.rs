@@ -14,12 +14,21 @@
 mod caption;
 mod coordinates;
 mod outline;
+mod page;
 mod palette;
 mod picture;
+#[cfg(feature = "png")]
+mod png;
+mod screen;
 mod svg;
 mod text;
 
 pub use caption::{goal_text, result_text};
+pub use page::page_of_boards;
+pub use palette::Theme;
 pub use picture::Picture;
+#[cfg(feature = "png")]
+pub use png::{PngError, png};
+pub use screen::{Light, Tile, Tiles};
 pub use svg::escape_markup;
 pub use text::TextStyle;

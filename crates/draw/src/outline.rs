@@ -46,7 +46,7 @@ pub(crate) fn cell_size(board: &Board) -> f64 {
 }
 
 /// The pairs of neighbours that the picture would not show as such: their polygons do not meet.
-pub(crate) fn loose_links(board: &Board) -> impl Iterator<Item = (Cell, Cell)> {
+fn loose_links(board: &Board) -> impl Iterator<Item = (Cell, Cell)> {
     let slack = cell_size(board) / 100.0;
     let meet = move |one: Cell, other: Cell| {
         board.shared_edge(one, other).is_some()
@@ -122,4 +122,39 @@ pub(crate) fn borders(board: &Board) -> Vec<Vec<Stretch>> {
         }
     }
     borders
+}
+
+/// Where a link from `cell` meets the one from `near`. One that would cross other cells, as over
+/// the seam of a board that wraps round, is a stub that points off the board.
+pub(crate) fn towards(board: &Board, cell: Cell, near: Cell) -> Point {
+    let (from, to) = (board.centre(cell), board.centre(near));
+    let crossed = |share: f64| {
+        let point = from + (to - from) * share;
+        board
+            .cells()
+            .any(|other| other != cell && other != near && point.is_inside(board.polygon(other)))
+    };
+    if board.grid().is_some() && [0.3, 0.45].into_iter().any(crossed) {
+        from + (from - to) * (1.6 * inner_radius(board, cell) / from.distance(to))
+    } else {
+        (from + to) * 0.5
+    }
+}
+
+/// The lines that show links between cells whose polygons do not meet, each from a cell's centre.
+pub(crate) fn half_links(board: &Board) -> impl Iterator<Item = (Point, Point)> {
+    let halves = loose_links(board).flat_map(|(one, other)| [(one, other), (other, one)]);
+    halves.map(|(cell, near)| (board.centre(cell), towards(board, cell, near)))
+}
+
+/// Where a region's name goes: off the middle of its border, by the distance for that direction.
+pub(crate) fn name_place(border: &[Stretch], distance: impl Fn(Point) -> f64) -> Option<Point> {
+    let mean = |of: fn(&Stretch) -> Point| {
+        Some(border.iter().map(of).reduce(|a, b| a + b)? * (1.0 / border.len() as f64))
+    };
+    let way = mean(Stretch::outwards)?;
+    let way = way * (1.0 / way.distance(Point::default()).max(0.1));
+    let middle = mean(Stretch::middle)?;
+    let farthest = border.iter().map(|stretch| (stretch.to - middle).dot(way)).fold(0.0, f64::max);
+    Some(middle + way * (farthest + distance(way)))
 }

@@ -1,5 +1,4 @@
-//! The colours of pictures. Blue is much darker than red, so they differ in grey too, and to eyes
-//! that confuse hues.
+//! The colours of pictures.
 
 use std::fmt;
 
@@ -8,29 +7,49 @@ use hexkin_core::Stone;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Rgb(pub(crate) [u8; 3]);
 
-pub(crate) const BLUE: Rgb = Rgb([0x17, 0x4e, 0xa6]);
-pub(crate) const RED: Rgb = Rgb([0xf0, 0x5a, 0x3c]);
-pub(crate) const NEUTRAL: Rgb = Rgb([0xa9, 0xad, 0xb3]);
 pub(crate) const EMPTY: Rgb = Rgb([0xf7, 0xf2, 0xe7]);
 pub(crate) const INK: Rgb = Rgb([0x2b, 0x2b, 0x2b]);
 pub(crate) const LINE: Rgb = Rgb([0x77, 0x72, 0x68]);
 pub(crate) const GOLD: Rgb = Rgb([0xe3, 0xa8, 0x00]);
 pub(crate) const WHITE: Rgb = Rgb([0xff; 3]);
 
-impl Rgb {
-    pub(crate) fn of(stone: Stone) -> Rgb {
-        match stone {
-            Stone::Blue => BLUE,
-            Stone::Red => RED,
-            Stone::Neutral => NEUTRAL,
+/// What the two colours look like. They are called blue and red in either.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Theme {
+    /// Blue and red. Blue is much the darker, so they differ in grey too, and to eyes that confuse hues.
+    #[default]
+    BlueRed,
+    /// Black for blue and white for red, on a board like wood.
+    BlackWhite,
+}
+
+impl Theme {
+    pub(crate) fn stone(self, stone: Stone) -> Rgb {
+        match (self, stone) {
+            (Theme::BlueRed, Stone::Blue) => Rgb([0x17, 0x4e, 0xa6]),
+            (Theme::BlueRed, Stone::Red) => Rgb([0xf0, 0x5a, 0x3c]),
+            (Theme::BlackWhite, Stone::Blue) => Rgb([0x1c; 3]),
+            (Theme::BlackWhite, Stone::Red) => WHITE,
+            (_, Stone::Neutral) => Rgb([0xa0, 0xa4, 0xaa]),
         }
     }
 
-    /// From red, where blue has no chance, through white to blue.
-    pub(crate) fn of_blues_chance(chance: f64) -> Rgb {
-        WHITE.towards(if chance < 0.5 { RED } else { BLUE }, (2.0 * chance - 1.0).abs().min(1.0))
+    pub(crate) fn empty(self) -> Rgb {
+        if self == Theme::BlueRed { EMPTY } else { Rgb([0xdd, 0xb8, 0x72]) }
     }
 
+    /// From red, where blue has no chance, through white to blue.
+    pub(crate) fn of_blues_chance(self, chance: f64) -> Rgb {
+        let middle = if self == Theme::BlueRed { WHITE } else { self.empty() };
+        middle.towards(
+            self.stone(if chance < 0.5 { Stone::Red } else { Stone::Blue }),
+            (2.0 * chance - 1.0).abs().min(1.0),
+        )
+    }
+}
+
+impl Rgb {
     pub(crate) fn towards(self, other: Rgb, share: f64) -> Rgb {
         Rgb([0, 1, 2].map(|i| {
             (f64::from(self.0[i]) * (1.0 - share) + f64::from(other.0[i]) * share).round() as u8
@@ -40,7 +59,7 @@ impl Rgb {
     /// The colour for letters on this one.
     pub(crate) fn lettering(self) -> Rgb {
         let [r, g, b] = self.0.map(f64::from);
-        if 0.3 * r + 0.59 * g + 0.11 * b < 130.0 { WHITE } else { INK }
+        if 0.3 * r + 0.59 * g + 0.11 * b < 140.0 { WHITE } else { INK }
     }
 }
 

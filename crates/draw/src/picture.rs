@@ -4,11 +4,17 @@ use std::collections::BTreeMap;
 
 use hexkin_core::{Cell, Game, Move, Position};
 
+use crate::{Light, Theme};
+
 /// A game as it stands, with the cells that deserve a second look.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Picture<'a> {
     pub(crate) game: &'a Game,
+    position: &'a Position,
+    pub(crate) theme: Theme,
+    pub(crate) lights: BTreeMap<Cell, Light>,
+    pub(crate) merits: BTreeMap<Cell, f64>,
     pub(crate) last_move: Vec<Cell>,
     pub(crate) chain: Vec<Cell>,
     pub(crate) notes: BTreeMap<Cell, String>,
@@ -32,6 +38,10 @@ impl<'a> Picture<'a> {
         let last = game.moves().len().checked_sub(1);
         Picture {
             game,
+            position: game.position(),
+            theme: Theme::default(),
+            lights: BTreeMap::new(),
+            merits: BTreeMap::new(),
             last_move: last.map(|index| cells_of_move(game, index)).unwrap_or_default(),
             chain: game.verdict().map(|verdict| verdict.chain).unwrap_or_default(),
             notes: BTreeMap::new(),
@@ -66,8 +76,35 @@ impl<'a> Picture<'a> {
         self
     }
 
+    /// Draws it in another theme.
+    pub fn themed(self, theme: Theme) -> Picture<'a> {
+        Picture { theme, ..self }
+    }
+
+    /// Shows the game in the middle of a move, with the cells picked so far marked as the last.
+    pub fn midway(self, position: &'a Position) -> Picture<'a> {
+        Picture { position, last_move: position.picked().to_vec(), ..self }
+    }
+
+    /// In a terminal, lights these cells, in place of any earlier light on them.
+    pub fn lighting(mut self, light: Light, cells: impl IntoIterator<Item = Cell>) -> Picture<'a> {
+        self.lights.extend(cells.into_iter().map(|cell| (cell, light)));
+        self
+    }
+
+    /// In a terminal, shows how good each empty cell is for the mover, from the worst of these
+    /// values to the best.
+    pub fn with_heat_map(mut self, values: &[(Cell, f64)]) -> Picture<'a> {
+        let all = || values.iter().map(|&(_, value)| value);
+        let (worst, best) =
+            (all().fold(f64::INFINITY, f64::min), all().fold(f64::NEG_INFINITY, f64::max));
+        let merit = |value: f64| if best > worst { (value - worst) / (best - worst) } else { 1.0 };
+        self.merits = values.iter().map(|&(cell, value)| (cell, merit(value))).collect();
+        self
+    }
+
     pub(crate) fn position(&self) -> &'a Position {
-        self.game.position()
+        self.position
     }
 
     pub(crate) fn is_in_chain(&self, cell: Cell) -> bool {

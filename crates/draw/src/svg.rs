@@ -1,15 +1,24 @@
 //! Boards as SVG, from the polygons alone.
 
 use hexkin_core::words::printable;
-use hexkin_core::{Board, Cell, Point};
+use hexkin_core::{Cell, Point};
 
 use crate::coordinates::{coordinates, needs_names};
-use crate::outline::{Stretch, borders, cell_size, inner_radius, loose_links};
-use crate::palette::{EMPTY, GOLD, INK, LINE, Rgb, WHITE};
+use crate::outline::{borders, cell_size, half_links, inner_radius, name_place, towards};
+use crate::palette::{GOLD, INK, LINE, Rgb, WHITE};
 use crate::{Picture, result_text};
 
 /// The average cell is a square of this many units, whatever the board's own scale.
 const CELL: f64 = 40.0;
+
+/// The attributes that an image's shapes inherit.
+pub(crate) const STYLE: &str = r#"font-family="DejaVu Sans, Verdana, sans-serif" text-anchor="middle" stroke-linecap="round" stroke-linejoin="round""#;
+
+/// A board's shapes, and their left, top, width and height.
+pub(crate) struct Drawing {
+    pub(crate) body: String,
+    pub(crate) frame: [f64; 4],
+}
 
 /// Text that stays text in XML and HTML, between tags and in quoted attributes.
 pub fn escape_markup(text: &str) -> String {
@@ -65,11 +74,24 @@ impl Sheet {
 impl Picture<'_> {
     /// The board as an SVG image, which can also stand inside an HTML page.
     pub fn svg(&self) -> String {
+        let Drawing { body, frame: [x, y, width, height] } = self.drawing();
+        let title =
+            escape_markup(&format!("{}: {}", self.game.rules().spec(), result_text(self.game)));
+        let size = format!(r#"width="{width:.0}" height="{height:.0}""#);
+        format!(
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" role=\"img\" viewBox=\"{x:.0} {y:.0} {width:.0} {height:.0}\" \
+             {size} {STYLE}><title>{title}</title><rect x=\"{x:.0}\" y=\"{y:.0}\" {size} fill=\"{WHITE}\"/>{body}</svg>\n"
+        )
+    }
+
+    pub(crate) fn drawing(&self) -> Drawing {
         let board = self.game.board();
         let mut sheet =
             Sheet { scale: CELL / cell_size(board), body: String::new(), reach: Vec::new() };
         self.draw_borders(&mut sheet);
-        draw_links(&mut sheet, board);
+        let links: Vec<(Point, Point)> = half_links(board).collect();
+        sheet.reach.extend(links.iter().map(|link| link.1));
+        sheet.lines(links, LINE, 2.5);
         sheet.body += &format!(r#"<g stroke="{LINE}">"#);
         for cell in board.cells() {
             sheet.polygon(board.polygon(cell), &format!(r#"fill="{}""#, self.fill(cell)));
@@ -93,22 +115,17 @@ impl Picture<'_> {
 
         let (min, max) = Point::bounds(sheet.reach.iter().map(|&point| point * sheet.scale));
         let margin = Point::new(12.0, 12.0);
-        let (Point { x, y }, Point { x: width, y: height }) =
-            (min - margin, max - min + margin * 2.0);
-        let title =
-            escape_markup(&format!("{}: {}", self.game.rules().spec(), result_text(self.game)));
-        format!(
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" role=\"img\" viewBox=\"{x:.0} {y:.0} {width:.0} {height:.0}\" \
-             width=\"{width:.0}\" height=\"{height:.0}\" font-family=\"DejaVu Sans, Verdana, sans-serif\" \
-             text-anchor=\"middle\" stroke-linecap=\"round\" stroke-linejoin=\"round\"><title>{title}</title>\
-             <rect x=\"{x:.0}\" y=\"{y:.0}\" width=\"{width:.0}\" height=\"{height:.0}\" fill=\"{WHITE}\"/>{}</svg>\n",
-            sheet.body
-        )
+        let (corner, size) = (min - margin, max - min + margin * 2.0);
+        Drawing { body: sheet.body, frame: [corner.x, corner.y, size.x, size.y] }
     }
 
     fn fill(&self, cell: Cell) -> Rgb {
-        let heat = || self.heat.get(&cell).map(|&chance| Rgb::of_blues_chance(chance));
-        self.position().stone(cell).map(Rgb::of).or_else(heat).unwrap_or(EMPTY)
+        let heat = || self.heat.get(&cell).map(|&chance| self.theme.of_blues_chance(chance));
+        self.position()
+            .stone(cell)
+            .map(|stone| self.theme.stone(stone))
+            .or_else(heat)
+            .unwrap_or(self.theme.empty())
     }
 
     fn draw_borders(&self, sheet: &mut Sheet) {
@@ -117,23 +134,18 @@ impl Picture<'_> {
             rules.board().regions().iter().zip(borders(rules.board())).enumerate()
         {
             let shared = if region.cells().len() == 1 { GOLD } else { LINE };
-            let colour = rules.region_owner(index).map_or(shared, |owner| Rgb::of(owner.stone()));
-            sheet.lines(border.iter().map(|stretch| (stretch.from, stretch.to)), colour, 18.0);
+            let colour =
+                rules.region_owner(index).map_or(shared, |owner| self.theme.stone(owner.stone()));
+            let lines = || border.iter().map(|stretch| (stretch.from, stretch.to));
+            if colour == WHITE {
+                sheet.lines(lines(), INK, 18.0);
+            }
+            sheet.lines(lines(), colour, if colour == WHITE { 15.0 } else { 18.0 });
             // A gap keeps a side apart from a stone of its own colour.
-            gaps.extend(border.iter().map(|stretch| (stretch.from, stretch.to)));
-            if region.conducts().is_some() && !border.is_empty() {
-                let mean = |of: &dyn Fn(&Stretch) -> Point| {
-                    border.iter().map(of).fold(Point::default(), |a, b| a + b)
-                        * (1.0 / border.len() as f64)
-                };
-                let way = mean(&Stretch::outwards);
-                let way = way * (1.0 / way.distance(Point::default()).max(0.1));
-                sheet.text(
-                    mean(&Stretch::middle) + way * (38.0 / sheet.scale),
-                    region.name(),
-                    16.0,
-                    colour,
-                );
+            gaps.extend(lines());
+            let place = name_place(&border, |way| (20.0 + 14.0 * way.x.abs()) / sheet.scale);
+            if let Some(place) = place.filter(|_| region.conducts().is_some()) {
+                sheet.text(place, region.name(), 16.0, if colour == WHITE { INK } else { colour });
             }
         }
         sheet.lines(gaps, WHITE, 6.0);
@@ -150,7 +162,8 @@ impl Picture<'_> {
             }
             lines.push((board.centre(cell), board.centre(cell)));
         }
-        sheet.lines(lines, WHITE, 4.0);
+        let on_white = self.chain.first().is_some_and(|&cell| self.fill(cell) == WHITE);
+        sheet.lines(lines, if on_white { INK } else { WHITE }, 4.0);
     }
 
     fn draw_lettering(&self, sheet: &mut Sheet, cell: Cell) {
@@ -186,29 +199,4 @@ impl Picture<'_> {
             sheet.text(centre, text, if note.is_some() { size * 1.1 } else { size * 0.9 }, colour);
         }
     }
-}
-
-/// Where a link from `cell` meets the one from `near`. One that would cross other cells, as over
-/// the seam of a board that wraps round, is a stub that points off the board.
-fn towards(board: &Board, cell: Cell, near: Cell) -> Point {
-    let (from, to) = (board.centre(cell), board.centre(near));
-    let crossed = |share: f64| {
-        let point = from + (to - from) * share;
-        board
-            .cells()
-            .any(|other| other != cell && other != near && point.is_inside(board.polygon(other)))
-    };
-    if board.grid().is_some() && [0.3, 0.45].into_iter().any(crossed) {
-        from + (from - to) * (1.6 * inner_radius(board, cell) / from.distance(to))
-    } else {
-        (from + to) * 0.5
-    }
-}
-
-fn draw_links(sheet: &mut Sheet, board: &Board) {
-    let halves = loose_links(board).flat_map(|(one, other)| [(one, other), (other, one)]);
-    let lines: Vec<(Point, Point)> =
-        halves.map(|(cell, near)| (board.centre(cell), towards(board, cell, near))).collect();
-    sheet.reach.extend(lines.iter().map(|line| line.1));
-    sheet.lines(lines, LINE, 2.5);
 }

@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 /// A signal to stop thinking. Its clones share one state, so another thread can give it.
 #[derive(Clone, Debug, Default)]
 pub struct Control {
     stopped: Arc<AtomicBool>,
     parent: Option<Box<Control>>,
+    time_limit: Option<Duration>,
 }
 
 impl Control {
@@ -30,6 +32,21 @@ impl Control {
     /// A control that stops when this one does, and can also be stopped alone.
     #[must_use]
     pub fn child(&self) -> Control {
-        Control { stopped: Arc::default(), parent: Some(Box::new(self.clone())) }
+        Control {
+            stopped: Arc::default(),
+            parent: Some(Box::new(self.clone())),
+            time_limit: self.time_limit,
+        }
+    }
+
+    /// Asks that a move take no longer than this, whatever the player's own budget.
+    #[must_use]
+    pub fn within(self, time: Duration) -> Control {
+        Control { time_limit: Some(time), ..self }
+    }
+
+    /// The longest that a move may take, if there is a clock.
+    pub fn time_limit(&self) -> Option<Duration> {
+        self.time_limit
     }
 }

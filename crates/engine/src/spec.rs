@@ -131,6 +131,11 @@ impl Search {
 }
 
 impl PlayerSpec {
+    /// The names that a spec can begin with.
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        ["human", "random"].into_iter().chain(SEARCHERS.map(|(name, _)| name))
+    }
+
     /// Whether a person is to choose the moves.
     pub fn is_human(&self) -> bool {
         self.0 == Kind::Human
@@ -224,11 +229,10 @@ impl FromStr for PlayerSpec {
             }
             return Ok(PlayerSpec(Kind::Search(search)));
         }
-        let names = ["human", "random"].into_iter().chain(SEARCHERS.map(|(name, _)| name));
         let kind = match lower.as_str() {
             "human" => Kind::Human,
             "random" => Kind::Random,
-            _ => return Err(Unknown::new("player", name.trim(), names).into()),
+            _ => return Err(Unknown::new("player", name.trim(), PlayerSpec::names()).into()),
         };
         let expected = "only mcts and the levels take options";
         parts().next().map_or(Ok(PlayerSpec(kind)), |part| {

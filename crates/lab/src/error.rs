@@ -14,6 +14,12 @@ pub enum LabError {
     /// `human` was given as a player.
     #[error("a human cannot take part in a run; give a computer player such as medium")]
     Human,
+    /// A review was asked of a player that does not search.
+    #[error("{0} does not search; give a level or mcts")]
+    NoSearch(String),
+    /// A review was stopped before its end.
+    #[error("interrupted")]
+    Stopped,
     /// A player broke down or chose an illegal move.
     #[error("{player} failed in game {number} of {game}: {problem}")]
     Player {

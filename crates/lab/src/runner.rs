@@ -31,9 +31,9 @@ pub(crate) trait Tally: Send {
 /// How a run is carried out. Apart from a shard, none of it changes the result of a run that ends.
 #[must_use]
 pub struct Runner<'a> {
-    threads: usize,
-    control: Control,
-    progress: Box<Progress<'a>>,
+    pub(crate) threads: usize,
+    pub(crate) control: Control,
+    pub(crate) progress: Box<Progress<'a>>,
     save: Option<PathBuf>,
     pub(crate) shard: Option<Shard>,
 }
@@ -145,14 +145,21 @@ impl<'a> Runner<'a> {
             }
         };
         let widest = players.iter().flatten().map(Contestant::threads).max().unwrap_or(1);
-        let threads = ((self.threads / widest) as u64).min(total).max(1);
-        std::thread::scope(|scope| {
-            let workers: Vec<_> = (0..threads)
-                .map(|_| scope.spawn(|| work().inspect_err(|_| control.stop())))
-                .collect();
-            workers.into_iter().try_for_each(|worker| {
-                worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-            })
-        })
+        let threads = ((self.threads / widest) as u64).min(total) as usize;
+        on_threads(threads, || work().inspect_err(|_| control.stop())).map(drop)
     }
+}
+
+/// Runs `work` on this many threads, and at least one, and collects what each returns.
+pub(crate) fn on_threads<T: Send>(
+    threads: usize,
+    work: impl Fn() -> Result<T, LabError> + Sync,
+) -> Result<Vec<T>, LabError> {
+    std::thread::scope(|scope| {
+        let workers: Vec<_> = (0..threads.max(1)).map(|_| scope.spawn(&work)).collect();
+        workers
+            .into_iter()
+            .map(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            .collect()
+    })
 }

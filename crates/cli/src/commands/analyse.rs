@@ -9,7 +9,7 @@ use hexkin_engine::{Analysis, Candidate};
 use hexkin_lab::Table;
 use serde_json::{Value, json};
 
-use crate::args::{SeedArg, ThreadsArg};
+use crate::args::{SEARCHER_HELP, SeedArg, ThreadsArg};
 use crate::input::PositionArg;
 use crate::screen::Screen;
 use crate::{interrupt, output};
@@ -23,8 +23,7 @@ use crate::{interrupt, output};
 pub struct Args {
     #[command(flatten)]
     position: PositionArg,
-    /// Who searches: a level, or mcts:KEY=VALUE,... with the keys sims, time, threads, memory and weights
-    #[arg(long, default_value = "hard")]
+    #[arg(long, default_value = "hard", help = SEARCHER_HELP)]
     player: String,
     /// How many moves to list at most
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u16).range(1..))]

@@ -4,6 +4,7 @@ mod analyse;
 mod bench;
 mod board;
 mod compare;
+mod completions;
 mod duel;
 mod games;
 mod new;
@@ -11,6 +12,7 @@ mod perft;
 mod play;
 mod replay;
 mod report;
+mod review;
 mod rules;
 mod show;
 
@@ -26,7 +28,7 @@ use hexkin_core::Registry;
     version,
     max_term_width = 100,
     after_help = "Examples:
-  hexkin play hex                 play Hex against the computer
+  hexkin play                     choose a game, and play the computer
   hexkin rules havannah           learn a game
   hexkin compare                  compare all the games
   hexkin match y:9 hard medium    compare two players"
@@ -46,12 +48,14 @@ enum Command {
     Replay(replay::Args),
     #[command(alias = "analyze")]
     Analyse(analyse::Args),
+    Review(review::Args),
     Compare(compare::Args),
     Match(duel::Args),
     Report(report::Args),
     Perft(perft::Args),
     Bench(bench::Args),
     New(new::Args),
+    Completions(completions::Args),
 }
 
 impl Cli {
@@ -64,6 +68,8 @@ impl Cli {
             Command::Show(args) => args.run(registry),
             Command::Replay(args) => args.run(registry),
             Command::Analyse(args) => args.run(registry),
+            Command::Review(args) => args.run(registry),
+            Command::Completions(args) => args.run(registry),
             Command::Compare(args) => args.run(registry),
             Command::Match(args) => args.run(registry),
             Command::Report(args) => args.run(registry),

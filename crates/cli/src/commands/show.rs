@@ -3,21 +3,28 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use hexkin_core::{Game, Registry};
+use hexkin_core::Registry;
 use hexkin_draw::Picture;
 use hexkin_record::json_line;
 
 use crate::input::PositionArg;
 use crate::output;
+use crate::pictures::{Image, ThemeArg};
 use crate::screen::Screen;
 
-type Render = fn(&Game) -> String;
+#[derive(Clone, Copy)]
+enum Format {
+    Text,
+    Image(Image),
+    Record,
+}
 
-const FORMATS: [(&str, Render); 4] = [
-    ("txt", |game| Screen::PLAIN.game(game, None)),
-    ("svg", |game| Picture::of(game).svg()),
-    ("json", json_line),
-    ("jsonl", json_line),
+const FORMATS: [(&str, Format); 5] = [
+    ("txt", Format::Text),
+    ("svg", Format::Image(Image::Svg)),
+    ("png", Format::Image(Image::Png)),
+    ("json", Format::Record),
+    ("jsonl", Format::Record),
 ];
 
 /// Draw a position
@@ -25,16 +32,21 @@ const FORMATS: [(&str, Render); 4] = [
 #[command(after_help = "Examples:
   hexkin show hex:7 d4 swap c5
   hexkin show nex:5 c3/d2 b4/c2 --json
-  hexkin show game.json --output game.txt")]
+  hexkin show game.json --numbers --output game.png")]
 pub struct Args {
     #[command(flatten)]
     position: PositionArg,
     /// Print the game's record
     #[arg(long)]
     json: bool,
-    /// Write to a file, whose extension picks the format: .txt, .svg or .json
+    /// Write to a file, whose extension picks the format: .png, .svg, .txt or .json
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// In an image, write the moves' numbers on the stones
+    #[arg(long, requires = "output")]
+    numbers: bool,
+    #[command(flatten)]
+    theme: ThemeArg,
 }
 
 impl Args {
@@ -42,13 +54,21 @@ impl Args {
         let loaded = self.position.load(registry)?;
         let game = &loaded.game;
         if let Some(path) = &self.output {
-            let render = output::format_of(path, &FORMATS)?;
+            let format = output::format_of(path, &FORMATS)?;
             loaded.check_overwrite(path)?;
-            output::write_file(path, render(game))?;
+            let picture = Picture::of(game).themed(self.theme.get());
+            match format {
+                Format::Text => output::write_file(path, Screen::PLAIN.game(game, None))?,
+                Format::Record => output::write_file(path, json_line(game))?,
+                Format::Image(image) => image
+                    .write(path, &if self.numbers { picture.numbered() } else { picture }.svg())?,
+            }
         }
         match (self.json, &self.output) {
             (true, _) => output::print(json_line(game)),
-            (false, None) => output::print(Screen::of_stdout().game(game, None)),
+            (false, None) => {
+                output::print(Screen::of_stdout().themed(self.theme.get()).game(game, None))
+            }
             (false, Some(_)) => Ok(()),
         }
     }

@@ -7,13 +7,15 @@ mod canvas;
 mod diagram;
 mod grid;
 
-use anstyle::{AnsiColor, Style};
+use anstyle::{AnsiColor, Effects, Style};
 use hexkin_core::{Cell, Colour, Stone};
 
-use crate::Picture;
-use canvas::{Canvas, Spot};
+use crate::coordinates::needs_names;
+use crate::{Light, Picture, Theme};
+pub(crate) use canvas::{Canvas, Spot};
 
-const CHAIN: char = '@';
+pub(crate) const CHAIN: char = '@';
+const LIT: Style = AnsiColor::Green.on_default();
 const FAINT: Style = Style::new().dimmed();
 
 /// How a board is to be written as text.
@@ -47,7 +49,7 @@ impl TextStyle {
     }
 }
 
-fn glyph(stone: Stone) -> char {
+pub(crate) fn glyph(stone: Stone) -> char {
     match stone {
         Stone::Blue => 'X',
         Stone::Red => 'O',
@@ -71,6 +73,10 @@ fn border_mark(owner: Colour) -> char {
 impl Picture<'_> {
     /// The board as lines of text.
     pub fn text(&self, style: TextStyle) -> String {
+        self.canvas(style).render(style.colour)
+    }
+
+    pub(crate) fn canvas(&self, style: TextStyle) -> Canvas {
         let draw = |roomy: bool| match self.position().board().grid() {
             Some(lattice) => grid::draw(self, lattice, roomy),
             None => diagram::draw(self, roomy),
@@ -78,7 +84,16 @@ impl Picture<'_> {
         let (compact, roomy) = (draw(false), draw(true));
         let (columns, lines) = roomy.size();
         let fits = columns <= style.room.0 && lines <= style.room.1.max(compact.size().1);
-        if fits { roomy } else { compact }.render(style.colour)
+        let mut canvas = if fits { roomy } else { compact };
+        canvas.widen_claims(if fits || needs_names(self.game.board()) {
+            self.name_width() / 2
+        } else {
+            0
+        });
+        if !style.colour || self.theme == Theme::BlackWhite {
+            canvas.bleach();
+        }
+        canvas
     }
 
     /// What the marks in [`Picture::text`] mean, besides the two colours' stones.
@@ -110,19 +125,37 @@ impl Picture<'_> {
     /// Writes a cell: its stone, or else `empty`.
     fn write_cell(&self, canvas: &mut Canvas, cell: Cell, (column, line): Spot, empty: &str) {
         let is_last = self.last_move.contains(&cell);
-        match self.position().stone(cell) {
-            None => canvas.write_centred((column, line), empty, FAINT),
-            Some(stone) => {
+        let (light, merit) = (self.lights.get(&cell).copied(), self.merits.get(&cell));
+        let (text, style) = match (self.position().stone(cell), merit) {
+            (None, Some(merit)) => {
+                (format!("{:.0}", merit * 9.0), if *merit > 0.7 { LIT.bold() } else { FAINT })
+            }
+            // A light shows in the character too, for terminals without effects.
+            (None, _) if empty.len() == 1 && light == Some(Light::Neighbour) => {
+                ("+".to_owned(), FAINT)
+            }
+            (None, _) => (empty.to_owned(), FAINT),
+            (Some(stone), _) => {
                 let (glyph, style) = if self.is_in_chain(cell) {
                     (CHAIN, ink(stone).bold().invert())
                 } else {
                     (glyph(stone), ink(stone).bold())
                 };
                 // Among names, a lone character would be lost.
-                let width = if empty.len() == 1 || is_last { 1 } else { 3 };
-                canvas.write_centred((column, line), &glyph.to_string().repeat(width), style);
+                (glyph.to_string().repeat(if empty.len() == 1 || is_last { 1 } else { 3 }), style)
             }
-        }
+        };
+        let plain = style.effects(style.get_effects().remove(Effects::DIMMED));
+        let lit = plain.fg_color(style.get_fg_color().or(LIT.get_fg_color()));
+        let style = match light {
+            None => style,
+            Some(Light::Legal) => lit.underline(),
+            Some(Light::Neighbour) => lit.bold().underline(),
+            Some(Light::Hint) => AnsiColor::Magenta.on_default().bold().invert(),
+            Some(Light::Cursor) => plain.bold().invert(),
+        };
+        canvas.write_centred((column, line), &text, style);
+        canvas.place((column, line), cell);
         if is_last && (self.position().stone(cell).is_some() || empty.len() == 1) {
             for (side, bracket) in [(column - 1, "("), (column + 1, ")")] {
                 let shared = !canvas.is_blank((side, line)) && empty.len() == 1;

@@ -55,6 +55,9 @@ impl Candidate {
 pub struct Analysis {
     /// At least one move, best first.
     pub moves: Vec<Candidate>,
+    /// The mover's chance after each first step that was weighed, however little. The values are
+    /// rough, and good for a heat map.
+    pub steps: Vec<(Cell, f64)>,
     /// How many simulations were run.
     pub sims: u64,
     /// The memory that the trees held afterwards, in bytes.
@@ -79,6 +82,8 @@ struct Thought<'a> {
     control: &'a Control,
     budget: Budget,
     sims: u64,
+    /// The ranking from the first search, which is of the position that was asked about.
+    first_ranking: Option<Vec<Tally>>,
 }
 
 impl Mcts {
@@ -103,7 +108,8 @@ impl Mcts {
         hurry: bool,
         control: &Control,
     ) -> Result<Analysis, PlayerError> {
-        let mut budget = Budget::new(self.settings.sims, self.settings.time);
+        let time = self.settings.time.into_iter().chain(control.time_limit()).min();
+        let mut budget = Budget::new(self.settings.sims, time);
         let position = game.position();
         if game.is_over() {
             return Err(PlayerError::GameOver);
@@ -111,13 +117,18 @@ impl Mcts {
         let mut tactics = Tactics::new(position);
         if let Some(steps) = tactics.winning_move(position) {
             let win = Candidate { mv: steps.into(), value: 1.0, sims: 0, proved: true };
-            return Ok(Analysis { moves: vec![win], sims: 0, tree_bytes: 0 });
+            return Ok(Analysis {
+                moves: vec![win],
+                steps: vec![(steps.cells()[0], 1.0)],
+                sims: 0,
+                tree_bytes: 0,
+            });
         }
         let (search, line) = self.search_at(game);
         if hurry && (search.is_forced() || position.must_pass()) {
             budget.sims = budget.sims.min(FORCED_SIMS);
         }
-        let mut thought = Thought { search, line, control, budget, sims: 0 };
+        let mut thought = Thought { search, line, control, budget, sims: 0, first_ranking: None };
         let mut moves = if position.must_pass() {
             thought.value_of_passing(position)
         } else if game.opens_under_pie_rule() {
@@ -131,7 +142,9 @@ impl Mcts {
         if moves.is_empty() {
             return Err(PlayerError::Failed("the turn rule leaves no way to finish a move".into()));
         }
-        Ok(Analysis { moves, sims: thought.sims, tree_bytes: thought.search.bytes() })
+        let ranking = thought.first_ranking.filter(|_| !position.must_pass()).unwrap_or_default();
+        let steps = ranking.iter().map(|tally| (tally.cell, tally.value)).collect();
+        Ok(Analysis { moves, steps, sims: thought.sims, tree_bytes: thought.search.bytes() })
     }
 
     /// The search at the game's position, with whatever the last search knew about it.
@@ -160,7 +173,9 @@ impl Thought<'_> {
     /// Spends a share of what is left, and ranks the root's steps.
     fn spend(&mut self, share: f64) -> Vec<Tally> {
         self.sims += self.search.run(self.budget.split_off(share), self.control);
-        self.search.ranking()
+        let ranking = self.search.ranking();
+        self.first_ranking.get_or_insert_with(|| ranking.clone());
+        ranking
     }
 
     fn value_of_passing(&mut self, position: &Position) -> Vec<Candidate> {

@@ -1,18 +1,46 @@
 //! Keeping a game on disk after every move, so that nothing is lost however play ends.
+//!
+//! Every sitting has a file of its own in the state folder, so no two overwrite each other. The
+//! file is a record with one more field, which says who is playing.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use etcetera::BaseStrategy;
-use hexkin_core::Game;
-use hexkin_engine::PlayerSpec;
+use hexkin_core::{Game, Record, Registry};
 use hexkin_record::json_line;
+use serde::{Deserialize, Serialize};
 
-use crate::input::Loaded;
+use super::clock::Reading;
 use crate::output;
+
+/// What `--resume` brings back besides the moves.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Arrangement {
+    pub first: String,
+    pub second: String,
+    pub clocks: Option<Reading>,
+    /// The file of `--save`.
+    pub save: Option<PathBuf>,
+}
+
+impl Default for Arrangement {
+    fn default() -> Arrangement {
+        Arrangement { first: "human".into(), second: "medium".into(), clocks: None, save: None }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Kept {
+    #[serde(flatten)]
+    record: Record,
+    #[serde(default)]
+    sitting: Arrangement,
+}
 
 /// A game's place on disk. Its clones share one state, so a signal handler can speak for it, and
 /// never does so in the middle of a write.
@@ -20,20 +48,13 @@ use crate::output;
 pub struct Keeper(Arc<Mutex<State>>);
 
 struct State {
-    /// The file of `--save`.
-    chosen: Option<PathBuf>,
-    /// A file in the state folder, for an unfinished game that has no other.
-    spare: PathBuf,
-    /// The flags that bring back the same players.
-    flags: Vec<String>,
-    standing: Standing,
-}
-
-enum Standing {
-    NothingToResume,
-    SavedIn(PathBuf),
-    /// Holds the record, which can at least be shown.
-    Unsaved(String),
+    folder: PathBuf,
+    /// This game's file in the folder, once it has one.
+    own: Option<PathBuf>,
+    /// The file that this game was resumed from, which goes once it has its own.
+    former: Option<PathBuf>,
+    /// The last words: where the game is and what to type next, or else its unsaved record.
+    farewell: Result<Vec<String>, String>,
 }
 
 /// Writes a game's record to a file that the user named.
@@ -47,101 +68,141 @@ pub fn write_record(path: &Path, game: &Game) -> Result<()> {
     output::write_file(path, json_line(game))
 }
 
-fn games_folder() -> PathBuf {
+pub fn games_folder() -> PathBuf {
     let platform = etcetera::choose_base_strategy().ok();
     let state = platform.map(|dirs| dirs.state_dir().unwrap_or_else(|| dirs.data_dir()));
     state.unwrap_or_else(std::env::temp_dir).join("hexkin").join("games")
 }
 
+fn command_line(words: &[&str]) -> String {
+    let program = std::env::args_os().next().unwrap_or_default();
+    format!(
+        "  {}",
+        shlex::try_join([&*program.to_string_lossy()].into_iter().chain(words.iter().copied()))
+            .unwrap_or_default()
+    )
+}
+
 impl Keeper {
-    /// Fails at once if the chosen file cannot be written.
-    pub fn new(
-        loaded: &Loaded,
-        chosen: Option<PathBuf>,
-        players: &[PlayerSpec; 2],
-    ) -> Result<Keeper> {
-        let folder = games_folder();
-        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
-        let name =
-            format!("{}-{now}-{}.json", loaded.game.rules().spec().name(), std::process::id());
-        let resumed = loaded
-            .source
-            .as_ref()
-            .map(|source| &source.path)
-            .filter(|path| path.parent() == Some(&folder));
-        let spare = resumed.cloned().unwrap_or_else(|| folder.join(name));
-        let mut flags = vec![
-            "--first".to_owned(),
-            players[0].to_string(),
-            "--second".to_owned(),
-            players[1].to_string(),
-        ];
-        let mut standing = resumed.cloned().map_or(Standing::NothingToResume, Standing::SavedIn);
-        if let Some(path) = &chosen {
-            loaded.check_overwrite(path)?;
-            write_record(path, &loaded.game)?;
-            flags.extend(["--save".to_owned(), path.display().to_string()]);
-            standing = Standing::SavedIn(path.clone());
-        }
-        Ok(Keeper(Arc::new(Mutex::new(State { chosen, spare, flags, standing }))))
+    pub fn in_folder(folder: PathBuf) -> Keeper {
+        Keeper(Arc::new(Mutex::new(State {
+            folder,
+            own: None,
+            former: None,
+            farewell: Ok(Vec::new()),
+        })))
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Saves the game as it stands. If the chosen file fails, the spare one is tried as well.
-    pub fn keep(&self, game: &Game) -> Result<()> {
+    /// The unfinished game that was saved last, of those that the registry can play.
+    pub fn take_last(&self, registry: &Registry) -> Result<(Game, Arrangement)> {
         let mut state = self.state();
-        let chosen = state.chosen.clone().map(|path| write_record(&path, game).map(|()| path));
-        let failure = match chosen {
-            Some(Ok(path)) => {
-                state.standing = if game.is_over() {
-                    Standing::NothingToResume
-                } else {
-                    Standing::SavedIn(path)
-                };
-                return Ok(());
+        let entries = fs::read_dir(&state.folder).into_iter().flatten().flatten();
+        let mut files: Vec<(SystemTime, PathBuf)> = entries
+            .filter_map(|entry| Some((entry.metadata().ok()?.modified().ok()?, entry.path())))
+            .collect();
+        files.retain(|(_, path)| path.extension().is_some_and(|extension| extension == "json"));
+        files.sort_unstable();
+        for (_, path) in files.into_iter().rev() {
+            let read = || -> Result<Option<(Game, Arrangement)>> {
+                let Kept { record, sitting } = serde_json::from_slice(&fs::read(&path)?)?;
+                let is_open = record.winner.is_none() && registry.game(&record.game).is_ok();
+                Ok(is_open
+                    .then(|| record.replay(registry))
+                    .transpose()?
+                    .map(|game| (game, sitting)))
+            };
+            match read() {
+                Ok(None) => {}
+                Ok(Some(found)) => {
+                    state.former = Some(path);
+                    return Ok(found);
+                }
+                Err(error) => {
+                    output::note(format!("warning: passing over {}: {error:#}", path.display()))
+                }
             }
-            Some(Err(error)) => Some(error),
-            None if game.is_over() || game.moves().is_empty() && game.setup().is_none() => {
-                // There may be no such file, and one left behind does no harm.
-                fs::remove_file(&state.spare).ok();
-                state.standing = Standing::NothingToResume;
-                return Ok(());
-            }
-            None => None,
-        };
-        let folder = state.spare.parent().unwrap_or(&state.spare);
-        let spared = fs::create_dir_all(folder)
-            .with_context(|| format!("cannot make {}", folder.display()))
-            .and_then(|()| write_record(&state.spare, game));
-        state.standing = match spared {
-            Ok(()) => Standing::SavedIn(state.spare.clone()),
-            Err(_) => Standing::Unsaved(json_line(game)),
-        };
-        failure.map_or(spared, Err)
+        }
+        bail!("there is no unfinished game in {}", state.folder.display())
     }
 
-    /// Says how to go on with an unfinished game, then calls `leave` while no save can begin.
+    /// Leaves the game's file as it is. The next game gets another.
+    pub fn begin_another(&self) {
+        self.state().own = None;
+    }
+
+    /// Saves the game as it stands, in the state folder and in the file of `--save`.
+    pub fn keep(&self, game: &Game, sitting: Arrangement) -> Result<()> {
+        let mut state = self.state();
+        let chosen =
+            sitting.save.clone().map(|path| write_record(&path, game).map(|()| path)).transpose();
+        let players = ["--first", &sitting.first, "--second", &sitting.second].map(str::to_owned);
+        let own = state.keep_own(game, sitting);
+        let in_folder = own.as_ref().ok().cloned().flatten();
+        state.farewell = match chosen.as_ref().ok().cloned().flatten().or(in_folder.clone()) {
+            None if own.is_ok() => Ok(Vec::new()),
+            None => Err(json_line(game)),
+            Some(path) => {
+                let path = path.display().to_string();
+                let (verb, words) = match in_folder {
+                    _ if game.is_over() => ("review", vec!["review", &path]),
+                    Some(_) => ("resume", vec!["play", "--resume"]),
+                    None => (
+                        "resume",
+                        ["play", &path, "--save", &path]
+                            .into_iter()
+                            .chain(players.iter().map(String::as_str))
+                            .collect(),
+                    ),
+                };
+                Ok(vec![
+                    format!("The game is saved in {path}. To {verb} it:"),
+                    command_line(&words),
+                ])
+            }
+        };
+        chosen.and(own).map(drop)
+    }
+
+    /// Says where the game is, then calls `leave` while no save can begin.
     pub fn say_farewell<T>(&self, leave: impl FnOnce(Result<()>) -> T) -> T {
         let state = self.state();
-        leave(match &state.standing {
-            Standing::NothingToResume => Ok(()),
-            Standing::SavedIn(path) => {
-                let (program, path) =
-                    (std::env::args().next().unwrap_or_default(), path.display().to_string());
-                let words = [&program[..], "play", &path]
-                    .into_iter()
-                    .chain(state.flags.iter().map(String::as_str));
-                output::note(format!("The game is saved in {path}. To resume it:"));
-                output::note(format!("  {}", shlex::try_join(words).unwrap_or_default()));
+        leave(match &state.farewell {
+            Ok(lines) => {
+                lines.iter().for_each(output::note);
                 Ok(())
             }
-            Standing::Unsaved(record) => Err(anyhow::anyhow!(
-                "the game could not be saved; its record is {}",
-                record.trim_end()
-            )),
+            Err(record) => {
+                Err(anyhow!("the game could not be saved; its record is {}", record.trim_end()))
+            }
         })
+    }
+}
+
+impl State {
+    /// Returns the file, unless the game has not begun and so needs none.
+    fn keep_own(&mut self, game: &Game, mut sitting: Arrangement) -> Result<Option<PathBuf>> {
+        if self.own.is_none() && game.moves().is_empty() && game.setup().is_none() {
+            return Ok(None);
+        }
+        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
+        let name = format!("{}-{now}-{}.json", game.rules().spec().name(), std::process::id());
+        let path = self.own.get_or_insert(self.folder.join(name)).clone();
+        // The game may be resumed from another folder.
+        sitting.save = sitting
+            .save
+            .and_then(|path| std::path::absolute(path).ok())
+            .filter(|path| path.to_str().is_some());
+        fs::create_dir_all(&self.folder)
+            .with_context(|| format!("cannot make {}", self.folder.display()))?;
+        output::write_file(&path, output::json_line(&Kept { record: Record::of(game), sitting })?)?;
+        if let Some(former) = self.former.take() {
+            // If it stays, it is an old copy that does no harm.
+            fs::remove_file(former).ok();
+        }
+        Ok(Some(path))
     }
 }

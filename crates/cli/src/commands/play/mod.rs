@@ -1,10 +1,17 @@
-//! `play`: any mix of people and computers.
+//! `play`: any mix of people and computers. A [`Sitting`] holds the rules of play, and the prompt
+//! and the full screen are views of it.
 
+mod clock;
+mod command;
+#[cfg(feature = "full-screen")]
+mod full;
+mod job;
 mod keeper;
 mod lines;
 mod prompt;
 mod sitting;
 
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -12,17 +19,22 @@ use hexkin_core::Registry;
 
 use crate::args::{PLAYER_HELP, SeedArg, ThreadsArg};
 use crate::input::PositionArg;
-use keeper::Keeper;
+use crate::pictures::ThemeArg;
+use crate::screen::Screen;
+use crate::{interrupt, output};
+use clock::TimeControl;
+use keeper::{Arrangement, Keeper};
 use sitting::Sitting;
 
 /// Play a game, against the computer or a friend
 #[derive(clap::Args)]
 #[command(mut_arg("words", |arg| arg.required(false)), after_help = "Examples:
+  hexkin play                                      choose a game on the screen
   hexkin play hex                                  you against the computer
   hexkin play havannah:6 --first hard --second human
-  hexkin play nex:7 --second human                 two people
+  hexkin play nex:7 --second human --clock 5m+3s   two people, with clocks
   hexkin play y:9 --first easy --second max        watch the computer
-  hexkin play game.json --save game.json           go on with a saved game")]
+  hexkin play --resume                             go on with the last game")]
 pub struct Args {
     #[command(flatten)]
     position: PositionArg,
@@ -31,12 +43,23 @@ pub struct Args {
     /// Who moves second, and may swap [default: medium]
     #[arg(long, value_name = "PLAYER")]
     second: Option<String>,
-    /// Play at a prompt, line by line
-    #[arg(long)]
-    plain: bool,
-    /// Keep the game in this file, after every move
+    /// Each player's time for the game, and what each move adds to it, such as 5m+3s
+    #[arg(long, value_name = "TIME[+TIME]")]
+    clock: Option<TimeControl>,
+    /// Go on with the last unfinished game, with its players and clocks
+    #[arg(long, conflicts_with = "words")]
+    resume: bool,
+    /// Also keep the game in this file, after every move
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
+    /// Play at a prompt, line by line, as happens through a pipe
+    #[arg(long)]
+    plain: bool,
+    /// Draw the full screen in ASCII alone
+    #[arg(long)]
+    ascii: bool,
+    #[command(flatten)]
+    theme: ThemeArg,
     #[command(flatten)]
     seed: SeedArg,
     #[command(flatten)]
@@ -45,12 +68,59 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, registry: &Registry) -> Result<()> {
-        let loaded = self.position.load(registry)?;
-        let players = [
-            self.threads.player(self.first.as_deref().unwrap_or("human"))?,
-            self.threads.player(self.second.as_deref().unwrap_or("medium"))?,
-        ];
-        let keeper = Keeper::new(&loaded, self.save, &players)?;
-        prompt::play(Sitting::new(loaded.game, players, self.seed.or_new(), keeper), registry)
+        let keeper = Keeper::in_folder(keeper::games_folder());
+        let (game, kept) = if self.resume {
+            keeper.take_last(registry)?
+        } else {
+            let loaded = self.position.load(registry)?;
+            self.save.iter().try_for_each(|path| loaded.check_overwrite(path))?;
+            (loaded.game, Arrangement::default())
+        };
+        let player = |given: &Option<String>, kept: &str| {
+            self.threads.player(given.as_deref().unwrap_or(kept))
+        };
+        let players = [player(&self.first, &kept.first)?, player(&self.second, &kept.second)?];
+        let clocks = self.clock.map(clock::Reading::from).or(kept.clocks);
+        let chosen = self.save.clone().or(kept.save);
+        let sit = |game, players| {
+            Sitting::new(game, players, clocks, self.seed.or_new(), keeper.clone(), chosen.clone())
+        };
+
+        let on_terminal = io::stdin().is_terminal()
+            && io::stdout().is_terminal()
+            && std::env::var_os("TERM").is_none_or(|term| term != "dumb");
+        let is_full = cfg!(feature = "full-screen") && on_terminal && !self.plain;
+        leave_on_interrupt(keeper.clone(), is_full);
+        let played = match is_full {
+            #[cfg(feature = "full-screen")]
+            true => {
+                let is_chosen = self.resume || !self.position.is_empty();
+                let look = full::Look::new(self.theme.get(), self.ascii);
+                full::play(registry, look, is_chosen.then_some(game), players, |game, players| {
+                    sit(game, players.map(|player| player.on_cores(self.threads.count())))
+                })
+            }
+            _ => sit(game, players).and_then(|sitting| {
+                prompt::play(sitting, registry, Screen::of_stdout().themed(self.theme.get()))
+            }),
+        };
+        keeper.say_farewell(|saved| saved.and(played))
     }
+}
+
+/// Every move is on disk already, so a signal has only to tidy up and say where.
+fn leave_on_interrupt(keeper: Keeper, is_full: bool) {
+    interrupt::on_interrupt(move || {
+        // Held to the end, so that nothing is drawn after this.
+        let _screen = is_full.then(|| io::stdout().lock());
+        #[cfg(feature = "full-screen")]
+        if is_full {
+            full::restore_terminal();
+        }
+        output::note("");
+        keeper.say_farewell(|saved| {
+            let failure = saved.inspect_err(|error| output::note(format!("error: {error:#}")));
+            std::process::exit(i32::from(failure.is_err()))
+        })
+    });
 }

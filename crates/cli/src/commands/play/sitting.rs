@@ -1,67 +1,105 @@
-//! The rules of a sitting: whose turn it is, undo and redo, hints and saving.
+//! The rules of a sitting: whose turn it is, undo and redo, clocks, advice and saving.
 
-use anyhow::{Context, Result};
-use hexkin_core::{Game, Move, MoveError, Rng, Seat};
-use hexkin_engine::{Candidate, Control, Player, PlayerSpec};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use super::keeper::Keeper;
+use anyhow::{Context, Result, anyhow, bail};
+use hexkin_core::words::{nearest, printable, quoted};
+use hexkin_core::{Concession, Game, Move, MoveError, Rng, Seat};
+use hexkin_engine::{Analysis, Choice, Control, Player, PlayerError, PlayerSpec};
 
-const ADVISER: &str = "hard";
+use super::clock::{Clocks, Reading};
+use super::command::COMMANDS;
+use super::job::Job;
+use super::keeper::{Arrangement, Keeper, write_record};
+use crate::commands::analyse::chance;
+
+const ADVISER: &str = "hard:sims=25000,time=3s";
+
+type Thought = (Box<dyn Player>, Result<Choice, PlayerError>);
 
 pub struct Sitting {
     game: Game,
-    names: [String; 2],
-    /// By seat; `None` for a human.
-    computers: [Option<Box<dyn Player>>; 2],
+    /// By seat.
+    players: [PlayerSpec; 2],
+    /// The computers between their moves, with what they remember. One that is missing is made anew.
+    idle: [Option<Box<dyn Player>>; 2],
+    thinking: Option<Job<Thought>>,
+    advising: Option<Job<Result<Analysis, PlayerError>>>,
+    advice: Option<Analysis>,
+    clocks: Option<Clocks>,
     /// The moves that were taken back, the next one last.
     undone: Vec<Move>,
     seed: u64,
+    rng: Rng,
     keeper: Keeper,
+    chosen_file: Option<PathBuf>,
     save_failure: Option<anyhow::Error>,
+    news: Vec<String>,
 }
 
 impl Sitting {
-    pub fn new(game: Game, players: [PlayerSpec; 2], seed: u64, keeper: Keeper) -> Sitting {
-        let mut rng = Rng::new(seed);
+    /// Fails at once if the chosen file cannot be written.
+    pub fn new(
+        game: Game,
+        players: [PlayerSpec; 2],
+        clocks: Option<Reading>,
+        seed: u64,
+        keeper: Keeper,
+        chosen_file: Option<PathBuf>,
+    ) -> Result<Sitting> {
+        chosen_file.iter().try_for_each(|path| write_record(path, &game))?;
         let mut sitting = Sitting {
+            clocks: clocks.map(|reading| Clocks::new(reading, game.moves().len())),
             game,
-            names: players.each_ref().map(PlayerSpec::to_string),
-            computers: players.map(|spec| spec.player(rng.next_u64())),
+            players,
+            idle: [None, None],
+            thinking: None,
+            advising: None,
+            advice: None,
             undone: Vec::new(),
             seed,
+            rng: Rng::new(seed),
             keeper,
+            chosen_file,
             save_failure: None,
+            news: Vec::new(),
         };
-        sitting.save();
-        sitting
+        sitting.changed();
+        Ok(sitting)
     }
 
     pub fn game(&self) -> &Game {
         &self.game
     }
 
-    pub fn names(&self) -> &[String; 2] {
-        &self.names
+    pub fn names(&self) -> [String; 2] {
+        self.players.each_ref().map(PlayerSpec::to_string)
     }
 
     pub fn seed(&self) -> u64 {
         self.seed
     }
 
-    pub fn keeper(&self) -> &Keeper {
-        &self.keeper
-    }
-
-    fn is_human(&self, seat: Seat) -> bool {
-        self.computers[seat.index()].is_none()
-    }
-
     pub fn has_human(&self) -> bool {
-        Seat::BOTH.into_iter().any(|seat| self.is_human(seat))
+        self.players.iter().any(PlayerSpec::is_human)
+    }
+
+    fn mover(&self) -> Option<Seat> {
+        (!self.game.is_over()).then(|| self.game.to_move())
     }
 
     pub fn waits_for_computer(&self) -> bool {
-        !self.game.is_over() && !self.is_human(self.game.to_move())
+        self.mover().is_some_and(|seat| !self.players[seat.index()].is_human())
+    }
+
+    pub fn time_left(&self, seat: Seat) -> Option<Duration> {
+        Some(self.clocks.as_ref()?.left(seat, self.mover()))
+    }
+
+    /// What has happened since this was last asked, in sentences.
+    pub fn take_news(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.news)
     }
 
     /// Why the last save failed, told once. Play goes on regardless.
@@ -69,57 +107,227 @@ impl Sitting {
         self.save_failure.take()
     }
 
-    fn save(&mut self) {
-        self.save_failure = self.keeper.keep(&self.game).err();
+    /// What a person to move might not know that they can do.
+    pub fn offer(&self) -> Option<&'static str> {
+        match self.waits_for_computer() {
+            false if self.game.can_swap() => {
+                Some("You may type swap, to take over blue and its opening.")
+            }
+            false if self.game.position().must_pass() && !self.game.is_over() => {
+                Some("You have no move, so type pass.")
+            }
+            _ => None,
+        }
     }
 
-    pub fn play(&mut self, mv: Move) -> Result<(), MoveError> {
+    /// After every change of the game: thinking about the old one stops, and the new one is saved.
+    fn changed(&mut self) {
+        (self.thinking, self.advising, self.advice) = (None, None, None);
+        let [first, second] = self.names();
+        let sitting = Arrangement {
+            first,
+            second,
+            clocks: self.clocks.as_ref().map(Clocks::reading),
+            save: self.chosen_file.clone(),
+        };
+        self.save_failure = self.keeper.keep(&self.game, sitting).err();
+    }
+
+    /// Ends the game if the mover's time has run out, and tells whether it has.
+    pub fn check_clock(&mut self) -> bool {
+        let late = self.mover().filter(|&seat| self.time_left(seat) == Some(Duration::ZERO));
+        let Some(seat) = late.filter(|&seat| self.game.concede(seat, Concession::Time).is_ok())
+        else {
+            return false;
+        };
+        self.clocks.iter_mut().for_each(|clocks| clocks.press(seat, self.game.moves().len()));
+        self.news.push(format!("{seat} ({}) ran out of time", self.players[seat.index()]));
+        self.changed();
+        true
+    }
+
+    fn play(&mut self, mv: Move) -> Result<(), MoveError> {
+        if self.check_clock() {
+            return Ok(());
+        }
+        let seat = self.game.to_move();
         self.game.play(mv)?;
+        let number = self.game.moves().len();
+        self.clocks.iter_mut().for_each(|clocks| clocks.press(seat, number));
+        let deed = match mv {
+            Move::Swap => format!("swaps, and is now blue; {} is red", seat.other()),
+            Move::Resign => "resigns".to_owned(),
+            _ => format!("plays {}", mv.text(self.game.board())),
+        };
+        self.news.push(format!("{number}. {seat} ({}) {deed}", self.players[seat.index()]));
         self.undone.clear();
-        self.save();
+        self.changed();
         Ok(())
     }
 
-    /// Lets the computer whose turn it is move.
-    pub fn let_computer_move(&mut self) -> Result<Move> {
-        let computer =
-            self.computers[self.game.to_move().index()].as_mut().context("it is a human's turn")?;
-        let mv = computer.choose(&self.game, &Control::new())?.mv;
-        self.play(mv)?;
-        Ok(mv)
-    }
-
-    /// Goes back to a human's last turn, and returns how many moves that took back.
-    pub fn undo(&mut self) -> usize {
-        let (mut earlier, mut taken) = (self.game.clone(), Vec::new());
-        while let Some(mv) = earlier.undo() {
-            taken.push(mv);
-            if self.is_human(earlier.to_move()) {
-                self.game = earlier;
-                self.undone.extend(&taken);
-                self.save();
-                return taken.len();
-            }
+    /// Plays a person's move, as it is written.
+    pub fn play_typed(&mut self, line: &str) -> Result<()> {
+        let parsed = Move::parse(self.game.board(), line);
+        if parsed.is_ok() && self.waits_for_computer() {
+            bail!("it is the computer's turn");
         }
-        0
+        let number = self.game.moves().len() + 1;
+        parsed.and_then(|mv| self.play(mv)).map_err(|error| match error {
+            MoveError::NoSuchCell { .. } if !line.contains(|c: char| c.is_ascii_digit()) => {
+                let near = nearest(line, COMMANDS.map(|(name, ..)| name)).unwrap_or("help");
+                anyhow!("{} is neither a move nor a command; try {near}", quoted(line))
+            }
+            MoveError::NoSuchCell { name, .. } if name.contains(' ') => {
+                anyhow!(
+                    "{} is not one move; type one at a time, such as {}",
+                    quoted(line),
+                    self.example_move()
+                )
+            }
+            _ => anyhow!("move {number}, {}: {error}", quoted(line)),
+        })
     }
 
-    /// Goes forward to a human's next turn, and returns how many moves that played again.
-    pub fn redo(&mut self) -> usize {
+    pub fn example_move(&self) -> String {
+        let example = self.game.position().random_move(&mut Rng::new(3)).unwrap_or(Move::Resign);
+        example.text(self.game.board())
+    }
+
+    /// Sets the computer thinking if it is its turn, and plays its move if it has one or `wait`
+    /// is set. Tells whether it moved.
+    pub fn let_computer_move(&mut self, wait: bool) -> Result<bool> {
+        let Some(seat) = self.mover().filter(|_| self.waits_for_computer()) else {
+            return Ok(false);
+        };
+        if self.thinking.is_none() {
+            let fresh = || self.players[seat.index()].player(self.rng.next_u64());
+            let mut player =
+                self.idle[seat.index()].take().or_else(fresh).context("a computer has a player")?;
+            let budget = self
+                .clocks
+                .as_ref()
+                .map(|clocks| clocks.budget(seat, self.game.position().empty_cells().len()));
+            let game = self.game.clone();
+            self.thinking = Some(Job::start(
+                budget.into_iter().fold(Control::new(), Control::within),
+                move |control| {
+                    let choice = player.choose(&game, control);
+                    (player, choice)
+                },
+            ));
+        }
+        let Some((player, choice)) =
+            self.thinking.take_if(|job| wait || job.is_done()).map(Job::finish)
+        else {
+            return Ok(false);
+        };
+        self.idle[seat.index()] = Some(player);
+        self.play(choice?.mv)?;
+        Ok(true)
+    }
+
+    /// Tells the computer to move now.
+    #[cfg(feature = "full-screen")]
+    pub fn hurry(&self) {
+        self.thinking.iter().for_each(Job::hurry);
+    }
+
+    /// The engine's view of the position, once it is ready or if `wait` is set. It comes from a
+    /// search of its own, so asking does not change the opponent's play.
+    pub fn advice(&mut self, wait: bool) -> Result<Option<&Analysis>> {
+        if self.advice.is_none() && self.advising.is_none() {
+            let mut adviser = ADVISER
+                .parse::<PlayerSpec>()?
+                .searcher(self.seed)
+                .context("the adviser searches")?;
+            let game = self.game.clone();
+            self.advising =
+                Some(Job::start(Control::new(), move |control| adviser.analyse(&game, 1, control)));
+        }
+        if let Some(job) = self.advising.take_if(|job| wait || job.is_done()) {
+            self.advice = Some(job.finish()?);
+        }
+        Ok(self.advice.as_ref())
+    }
+
+    /// The advice's best move, and that in words.
+    pub fn hint(&mut self, wait: bool) -> Result<Option<(Move, String)>> {
+        let best = self.advice(wait)?.map(|advice| advice.moves[0]);
+        Ok(best.map(|best| {
+            (
+                best.mv,
+                format!(
+                    "Try {} (your chance: {}).",
+                    best.mv.text(self.game.board()),
+                    chance(&best)
+                ),
+            )
+        }))
+    }
+
+    /// Goes back to a person's last turn.
+    pub fn undo(&mut self) -> Result<()> {
+        let is_humans = |earlier: &Game| self.players[earlier.to_move().index()].is_human();
+        let counts = (0..self.game.moves().len()).rev().take(2);
+        let earlier = counts
+            .map(|count| self.game.after(count))
+            .find(is_humans)
+            .context("there is nothing to undo")?;
+        let taken = &self.game.moves()[earlier.moves().len()..];
+        self.undone.extend(taken.iter().rev());
+        let count = taken.len();
+        self.game = earlier;
+        self.went("back", count);
+        Ok(())
+    }
+
+    /// Goes forward to a person's next turn.
+    pub fn redo(&mut self) -> Result<()> {
         let mut count = 0;
         while (count == 0 || self.waits_for_computer())
             && self.undone.pop().is_some_and(|mv| self.game.play(mv).is_ok())
         {
             count += 1;
         }
-        self.save();
-        count
+        if count == 0 {
+            bail!("there is nothing to redo");
+        }
+        self.went("forward", count);
+        Ok(())
     }
 
-    /// A good move. It comes from a search of its own, so asking does not change the opponent's play.
-    pub fn hint(&self) -> Result<Candidate> {
-        let mut adviser =
-            ADVISER.parse::<PlayerSpec>()?.searcher(self.seed).context("the adviser searches")?;
-        Ok(adviser.analyse(&self.game, 1, &Control::new())?.moves[0])
+    fn went(&mut self, way: &str, count: usize) {
+        self.clocks.iter_mut().for_each(|clocks| clocks.wind_to(self.game.moves().len()));
+        self.news.push(format!("Went {way} {count} move{}.", if count == 1 { "" } else { "s" }));
+        self.changed();
+    }
+
+    /// Starts again with the seats exchanged. The finished game keeps its files.
+    pub fn rematch(&mut self) -> Result<()> {
+        if !self.game.is_over() {
+            bail!("the game is still on; resign first");
+        }
+        self.game = self.game.after(0);
+        self.players.reverse();
+        (self.idle, self.chosen_file, self.undone) = ([None, None], None, Vec::new());
+        self.clocks =
+            self.clocks.take().map(|clocks| Clocks::new(clocks.reading().control.into(), 0));
+        self.keeper.begin_another();
+        self.news.push(format!("Rematch: {} moves first.", self.players[0]));
+        self.changed();
+        Ok(())
+    }
+
+    /// Writes the record to a file, or with no name to a new one here, and says so.
+    pub fn save_as(&self, name: &str) -> Result<String> {
+        let mut fresh =
+            (1u64..).map(|number| format!("{}-{number}.json", self.game.rules().spec().name()));
+        let name = if name.is_empty() {
+            fresh.find(|name| !Path::new(name).exists()).unwrap_or_default()
+        } else {
+            name.to_owned()
+        };
+        write_record(Path::new(&name), &self.game)?;
+        Ok(format!("Saved in {}.", printable(&name)))
     }
 }

@@ -1,0 +1,325 @@
+//! The state of the full screen, and what keys and clicks do to it.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, bail};
+use hexkin_core::{Board, Cell, Move, Point, Position, Registry, Seat};
+use ratatui::crossterm::event::{Event, KeyCode, MouseButton, MouseEvent, MouseEventKind};
+
+use super::board::Viewport;
+use super::{Look, pressed};
+use crate::commands::play::clock::time_text;
+use crate::commands::play::command::Command;
+use crate::commands::play::sitting::Sitting;
+
+/// Between two computers, each move stays on the screen at least this long.
+const PACE: Duration = Duration::from_millis(350);
+const LONGEST_LINE: usize = 500;
+
+/// A page over the board.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Page {
+    Help,
+    Rules,
+}
+
+pub struct App<'a> {
+    pub sitting: Sitting,
+    pub registry: &'a Registry,
+    pub look: Look,
+    pub has_quit: bool,
+    pub typed: String,
+    pub cursor: Cell,
+    /// The column that the up and down keys keep near.
+    cursor_column: Option<usize>,
+    /// The positions after each step of the move that is being picked.
+    pub picked: Vec<Position>,
+    /// How many moves are shown, while stepping through the game.
+    pub viewing: Option<usize>,
+    pub page: Option<(Page, u16)>,
+    pub message: String,
+    pub warning: Option<String>,
+    wants_hint: bool,
+    pub hint: Option<Move>,
+    pub shows_heat: bool,
+    pub heat: Option<Vec<(Cell, f64)>>,
+    /// The board as it was last drawn, and where the next drawing should scroll to.
+    pub viewport: Option<Viewport>,
+    pub scroll: Option<(usize, usize)>,
+    pub focus: Option<Cell>,
+    pub is_too_small: bool,
+    last_change: Instant,
+    clocks_shown: [Option<String>; 2],
+}
+
+fn middle_cell(board: &Board) -> Cell {
+    let (min, max) = Point::bounds(board.cells().map(|cell| board.centre(cell)));
+    let distance = |cell: &Cell| board.centre(*cell).distance((min + max) * 0.5);
+    board.cells().min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or_default()
+}
+
+impl<'a> App<'a> {
+    pub fn new(sitting: Sitting, registry: &'a Registry, look: Look) -> App<'a> {
+        let cursor = middle_cell(sitting.game().board());
+        App {
+            sitting,
+            registry,
+            look,
+            has_quit: false,
+            typed: String::new(),
+            cursor,
+            cursor_column: None,
+            picked: Vec::new(),
+            viewing: None,
+            page: None,
+            message: String::new(),
+            warning: None,
+            wants_hint: false,
+            hint: None,
+            shows_heat: false,
+            heat: None,
+            viewport: None,
+            scroll: None,
+            focus: None,
+            is_too_small: false,
+            last_change: Instant::now(),
+            clocks_shown: [None, None],
+        }
+    }
+
+    /// Whether it has been drawn, so that keys and clicks can be placed.
+    pub fn has_layout(&self) -> bool {
+        self.viewport.is_some() || self.is_too_small
+    }
+
+    fn awaits_advice(&self) -> bool {
+        let is_humans_turn = !self.sitting.game().is_over() && !self.sitting.waits_for_computer();
+        is_humans_turn && (self.wants_hint || self.shows_heat && self.heat.is_none())
+    }
+
+    /// Whether something will change without a key.
+    pub fn is_busy(&self) -> bool {
+        let clock_runs =
+            !self.sitting.game().is_over() && self.sitting.time_left(Seat::First).is_some();
+        clock_runs || self.sitting.waits_for_computer() || self.awaits_advice()
+    }
+
+    /// Lets time pass, and tells whether the screen has changed.
+    pub fn tick(&mut self) -> Result<bool> {
+        self.sitting.check_clock();
+        let is_unhurried =
+            !self.sitting.has_human() && self.sitting.time_left(Seat::First).is_none();
+        if !is_unhurried || self.last_change.elapsed() >= PACE {
+            self.sitting.let_computer_move(false)?;
+        }
+        let mut has_changed = self.follow_sitting();
+        if self.awaits_advice()
+            && let Some(advice) = self.sitting.advice(false)?
+        {
+            self.heat = Some(advice.steps.clone());
+            if let Some((mv, words)) =
+                self.sitting.hint(false)?.filter(|_| std::mem::take(&mut self.wants_hint))
+            {
+                (self.hint, self.message, self.focus) =
+                    (Some(mv), words, mv.cells().first().copied());
+            }
+            has_changed = true;
+        }
+        let clocks = Seat::BOTH.map(|seat| self.sitting.time_left(seat).map(time_text));
+        Ok(has_changed | (std::mem::replace(&mut self.clocks_shown, clocks.clone()) != clocks))
+    }
+
+    /// Forgets whatever was about the game before its last change, and tells whether there was one.
+    fn follow_sitting(&mut self) -> bool {
+        let (news, failure) = (self.sitting.take_news().pop(), self.sitting.take_save_failure());
+        let has_changed = news.is_some() || failure.is_some();
+        if has_changed {
+            self.warning = failure.map(|error| format!("Not saved: {error:#}"));
+        }
+        if let Some(news) = news {
+            let game = self.sitting.game();
+            self.focus = game.moves().last().and_then(|mv| mv.cells().first().copied());
+            self.viewing = self.viewing.filter(|&count| count < game.moves().len());
+            (self.message, self.last_change) = (news, Instant::now());
+            (self.picked, self.hint, self.heat, self.wants_hint) = (Vec::new(), None, None, false);
+        }
+        has_changed
+    }
+
+    /// Acts on an event, and tells whether the screen may have changed.
+    pub fn handle(&mut self, event: &Event) -> bool {
+        let before = (self.cursor, self.scroll);
+        let outcome = match (event, pressed(event)) {
+            (_, Some((key, is_ctrl))) => self.press(key, is_ctrl),
+            (Event::Mouse(mouse), _) if self.page.is_none() => self.point(*mouse),
+            _ => Ok(()),
+        };
+        if let Err(error) = outcome {
+            self.message = format!("{error:#}");
+        }
+        self.follow_sitting();
+        !matches!(event, Event::Mouse(MouseEvent { kind: MouseEventKind::Moved, .. }))
+            || before != (self.cursor, self.scroll)
+    }
+
+    fn press(&mut self, key: KeyCode, is_ctrl: bool) -> Result<()> {
+        if let Some((page, line)) = self.page.take() {
+            match key {
+                KeyCode::Down | KeyCode::PageDown => {
+                    self.page = Some((page, line.saturating_add(1)))
+                }
+                KeyCode::Up | KeyCode::PageUp => self.page = Some((page, line.saturating_sub(1))),
+                _ => {}
+            }
+            // A typed move is not lost on a page that was left open.
+            if !matches!(key, KeyCode::Char(c) if c != ' ') {
+                return Ok(());
+            }
+        }
+        let moves = self.sitting.game().moves().len();
+        match (key, is_ctrl) {
+            (KeyCode::Char('c' | 'd' | 'q'), true) => self.has_quit = true,
+            (KeyCode::Char('z'), true) => self.obey(Command::Undo)?,
+            (KeyCode::Char('y'), true) => self.obey(Command::Redo)?,
+            (KeyCode::Char('u'), true) => self.typed.clear(),
+            (KeyCode::Enter, _) | (KeyCode::Char('j'), true) if !self.typed.is_empty() => {
+                let line = std::mem::take(&mut self.typed);
+                self.obey(Command::parse(&line))?;
+            }
+            (KeyCode::Enter | KeyCode::Char(' '), _) if self.typed.is_empty() => {
+                self.pick(self.cursor)?
+            }
+            (KeyCode::Char(c), false) if self.typed.len() < LONGEST_LINE && !c.is_control() => {
+                self.typed.push(c)
+            }
+            (KeyCode::Backspace, _) | (KeyCode::Char('h'), true) => drop(self.typed.pop()),
+            (KeyCode::Esc, _) => self.go_back(),
+            (KeyCode::Left, _) => self.move_cursor((-1, 0)),
+            (KeyCode::Right, _) => self.move_cursor((1, 0)),
+            (KeyCode::Up, _) => self.move_cursor((0, -1)),
+            (KeyCode::Down, _) => self.move_cursor((0, 1)),
+            (KeyCode::PageUp, _) => self.view(self.viewing.unwrap_or(moves).saturating_sub(1)),
+            (KeyCode::PageDown, _) => self.view(self.viewing.unwrap_or(moves) + 1),
+            (KeyCode::Home, _) => self.view(0),
+            (KeyCode::End, _) => self.view(moves),
+            (KeyCode::F(1), _) => self.obey(Command::Help)?,
+            (KeyCode::F(2), _) => self.obey(Command::Hint)?,
+            (KeyCode::F(3), _) => self.obey(Command::Other("heat"))?,
+            (KeyCode::F(4), _) => self.obey(Command::Other("now"))?,
+            (KeyCode::F(5), _) => self.obey(Command::Rematch)?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn obey(&mut self, command: Command<'_>) -> Result<()> {
+        self.viewing = None;
+        match command {
+            Command::Nothing => {}
+            Command::Quit => self.has_quit = true,
+            Command::Help => self.page = Some((Page::Help, 0)),
+            Command::Rules => self.page = Some((Page::Rules, 0)),
+            Command::Undo => self.sitting.undo()?,
+            Command::Redo => self.sitting.redo()?,
+            Command::Rematch => self.sitting.rematch()?,
+            Command::Save(name) => self.message = self.sitting.save_as(name)?,
+            Command::Hint => {
+                self.check_turn()?;
+                (self.wants_hint, self.message) = (true, "Looking for a good move...".into());
+            }
+            Command::Other(word) if word.eq_ignore_ascii_case("heat") => {
+                self.shows_heat = !self.shows_heat
+            }
+            Command::Other(word) if word.eq_ignore_ascii_case("now") => self.sitting.hurry(),
+            Command::Other(line) => match self.sitting.game().board().cell(line) {
+                Ok(cell) if self.begins_or_goes_on(cell) => self.pick(cell)?,
+                _ => self.sitting.play_typed(line)?,
+            },
+        }
+        Ok(())
+    }
+
+    /// Whether a lone cell is one step of a longer move.
+    fn begins_or_goes_on(&self, cell: Cell) -> bool {
+        !self.picked.is_empty()
+            || self.sitting.game().position().step(cell).is_ok_and(|step| step.next.is_some())
+    }
+
+    fn check_turn(&self) -> Result<()> {
+        if self.sitting.game().is_over() {
+            bail!("the game is over");
+        }
+        if self.sitting.waits_for_computer() {
+            bail!("it is the computer's turn");
+        }
+        Ok(())
+    }
+
+    /// Picks a cell as the next step, and plays the move if that completes it.
+    fn pick(&mut self, cell: Cell) -> Result<()> {
+        if self.viewing.take().is_some() {
+            return Ok(());
+        }
+        self.check_turn()?;
+        self.cursor = cell;
+        let game = self.sitting.game();
+        let mut position = self.picked.last().unwrap_or(game.position()).clone();
+        let mv = Move::from(position.steps_with(cell));
+        match position.play_step(cell) {
+            Err(refusal) => bail!("{} {refusal}", game.board().name(cell)),
+            Ok(step) if step.next.is_some() => {
+                self.picked.push(position);
+                self.message.clear();
+                Ok(())
+            }
+            Ok(_) => self.sitting.play_typed(&mv.text(game.board())),
+        }
+    }
+
+    fn go_back(&mut self) {
+        self.message.clear();
+        if !self.typed.is_empty() {
+            self.typed.clear();
+        } else if self.viewing.take().is_none() {
+            self.picked.pop();
+        }
+    }
+
+    fn view(&mut self, moves: usize) {
+        let game = self.sitting.game();
+        self.viewing = Some(moves).filter(|&moves| moves < game.moves().len());
+        self.focus =
+            game.moves().iter().take(moves).next_back().and_then(|mv| mv.cells().first().copied());
+        self.picked.clear();
+    }
+
+    fn move_cursor(&mut self, way: (i64, i64)) {
+        let Some(viewport) = &self.viewport else { return };
+        let column =
+            self.cursor_column.filter(|_| way.0 == 0).unwrap_or(viewport.column_of(self.cursor));
+        self.cursor = viewport
+            .step(self.sitting.game().board(), self.cursor, way, column)
+            .unwrap_or(self.cursor);
+        (self.cursor_column, self.focus) = ((way.0 == 0).then_some(column), Some(self.cursor));
+    }
+
+    fn point(&mut self, mouse: MouseEvent) -> Result<()> {
+        let Some(viewport) = &self.viewport else { return Ok(()) };
+        let (cell, (left, top)) =
+            (viewport.cell_at((mouse.column, mouse.row).into()), self.scroll.unwrap_or_default());
+        match (mouse.kind, cell) {
+            (MouseEventKind::Down(MouseButton::Left), Some(cell)) => {
+                self.cursor = cell;
+                self.pick(cell)?;
+            }
+            (MouseEventKind::Down(MouseButton::Right), _) => self.go_back(),
+            (MouseEventKind::Moved, Some(cell)) => (self.cursor, self.cursor_column) = (cell, None),
+            (MouseEventKind::ScrollUp, _) => self.scroll = Some((left, top.saturating_sub(2))),
+            (MouseEventKind::ScrollDown, _) => self.scroll = Some((left, top + 2)),
+            (MouseEventKind::ScrollLeft, _) => self.scroll = Some((left.saturating_sub(4), top)),
+            (MouseEventKind::ScrollRight, _) => self.scroll = Some((left + 4, top)),
+            _ => {}
+        }
+        Ok(())
+    }
+}

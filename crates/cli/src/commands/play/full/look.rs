@@ -1,0 +1,88 @@
+//! What the terminal can show, and the board that suits it.
+
+use anstyle::Effects;
+use hexkin_core::Stone;
+use hexkin_draw::{Picture, TextStyle, Theme, Tiles};
+use ratatui::style::{Color, Modifier, Style};
+use ratatui::text::Span;
+
+use crate::screen::wants_colour;
+
+#[derive(Clone, Copy)]
+pub struct Look {
+    pub theme: Theme,
+    pub colour: bool,
+    pub ascii: bool,
+}
+
+impl Look {
+    /// ASCII is also used where the locale is set, and is not UTF-8.
+    pub fn new(theme: Theme, ascii: bool) -> Look {
+        let locale = ["LC_ALL", "LC_CTYPE", "LANG"]
+            .iter()
+            .find_map(|name| std::env::var(name).ok().filter(|value| !value.is_empty()));
+        let lacks_unicode = locale.is_some_and(|locale| !locale.to_lowercase().contains("utf"));
+        Look { theme, colour: wants_colour(), ascii: ascii || lacks_unicode }
+    }
+
+    /// The true shapes, if this terminal can show them and they fit.
+    pub fn mosaic(self, picture: &Picture<'_>, room: (usize, usize)) -> Option<Tiles> {
+        (self.colour && !self.ascii).then(|| picture.mosaic(room)).flatten()
+    }
+
+    pub fn text(self, picture: &Picture<'_>, (columns, lines): (usize, usize)) -> Tiles {
+        picture.text_tiles(TextStyle::new().coloured(self.colour).within(columns, lines))
+    }
+
+    /// A stone's character, as it looks on the board.
+    pub fn stone(self, stone: Stone) -> Span<'static> {
+        let (fore, back) = match (self.theme, stone) {
+            (Theme::BlackWhite, Stone::Blue) => (231, 16),
+            (Theme::BlackWhite, _) => (16, 231),
+            (_, Stone::Blue) => (231, 26),
+            _ => (231, 160),
+        };
+        let style = if self.colour {
+            Style::new().fg(Color::Indexed(fore)).bg(Color::Indexed(back))
+        } else {
+            Style::new()
+        };
+        Span::styled(
+            format!(" {} ", TextStyle::new().stone(stone)),
+            style.add_modifier(Modifier::BOLD),
+        )
+    }
+
+    /// Words as this terminal can show them.
+    pub fn words(self, text: &str) -> String {
+        let shown = |c: char| if self.ascii && !c.is_ascii() { '?' } else { c };
+        text.lines()
+            .map(|line| hexkin_core::words::printable(line).chars().map(shown).collect())
+            .collect::<Vec<String>>()
+            .join("\n")
+    }
+}
+
+pub fn style_of(style: anstyle::Style) -> Style {
+    let colour = |colour: anstyle::Color| match colour {
+        anstyle::Color::Ansi(ansi) => Color::Indexed(anstyle::Ansi256Color::from_ansi(ansi).0),
+        anstyle::Color::Ansi256(number) => Color::Indexed(number.0),
+        anstyle::Color::Rgb(rgb) => Color::Rgb(rgb.0, rgb.1, rgb.2),
+    };
+    let effects = [
+        (Effects::BOLD, Modifier::BOLD),
+        (Effects::DIMMED, Modifier::DIM),
+        (Effects::UNDERLINE, Modifier::UNDERLINED),
+        (Effects::INVERT, Modifier::REVERSED),
+    ];
+    let modifiers = effects
+        .into_iter()
+        .filter(|&(effect, _)| style.get_effects().contains(effect))
+        .map(|(_, modifier)| modifier);
+    Style {
+        fg: style.get_fg_color().map(colour),
+        bg: style.get_bg_color().map(colour),
+        ..Style::new()
+    }
+    .add_modifier(modifiers.collect())
+}

@@ -1,0 +1,35 @@
+//! Long work behind a progress bar, which Ctrl-C can cut short.
+
+use anyhow::Result;
+use hexkin_engine::Control;
+use hexkin_lab::{LabError, Runner};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::args::ThreadsArg;
+
+/// The bar counts `things`. It is on standard error, and hidden unless that is a terminal.
+pub fn watch<T>(
+    things: &str,
+    threads: &ThreadsArg,
+    control: &Control,
+    work: impl FnOnce(Runner<'_>) -> Result<T, LabError>,
+) -> Result<T> {
+    let style = ProgressStyle::with_template(&format!(
+        "{{wide_bar}} {{human_pos}}/{{human_len}} {things}, {{eta}} left"
+    ))?;
+    let bar = ProgressBar::no_length().with_style(style.progress_chars("#>-"));
+    let mut runner = Runner::new().threads(threads.count()).control(control.clone());
+    if !bar.is_hidden() {
+        runner = runner.progress(|done, total| {
+            bar.set_position(done);
+            if bar.length().is_none() {
+                bar.set_length(total);
+                // Games that were read from a file say nothing about the pace.
+                bar.reset_eta();
+            }
+        });
+    }
+    let result = work(runner);
+    bar.finish_and_clear();
+    Ok(result?)
+}

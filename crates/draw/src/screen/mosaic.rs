@@ -1,0 +1,256 @@
+//! Any board's polygons, sampled into half blocks: two square pixels to a character.
+
+use std::collections::{BTreeMap, HashSet};
+
+use anstyle::Style;
+use hexkin_core::{Board, Cell, Lattice, Point};
+
+use super::{Light, inks};
+use crate::Picture;
+use crate::coordinates::{coordinates, needs_names};
+use crate::outline::{borders, cell_size, distance_to_segment, half_links, name_place};
+use crate::text::{CHAIN, Canvas, Spot, glyph};
+
+/// With fewer pixels than this in the average cell, shapes are lost and text reads better.
+const FEWEST_PIXELS: f64 = 11.0;
+const MOST_PIXELS_ACROSS: f64 = 13.0;
+/// How far a side reaches beyond its cells, in pixels.
+const BORDER: f64 = 1.25;
+
+/// From the board's picture to pixels.
+#[derive(Clone, Copy)]
+struct Lens {
+    origin: Point,
+    across: f64,
+    down: f64,
+}
+
+impl Lens {
+    /// The origin lands in the middle of a character. The nudge keeps edges off pixels' centres,
+    /// where rounding would make like cells unlike.
+    fn pixel(self, point: Point) -> Point {
+        let from = point - self.origin;
+        Point::new(from.x * self.across + 0.51, from.y * self.down + 1.02)
+    }
+
+    fn spot(self, point: Point) -> Spot {
+        let pixel = self.pixel(point);
+        (pixel.x.floor() as i32, (pixel.y / 2.0).floor() as i32)
+    }
+}
+
+/// The lenses worth trying, from the largest. A lattice gets whole characters for its steps, so
+/// that all its cells have one shape.
+fn lenses(board: &Board) -> Vec<Lens> {
+    let (origin, size, half_step) =
+        (board.centre(Cell::new(0)), cell_size(board), 3f64.sqrt() / 2.0);
+    let whole = |steps: &[(u8, u8)], (x, y): (f64, f64)| {
+        steps
+            .iter()
+            .map(|&(columns, lines)| (f64::from(columns) / x, 2.0 * f64::from(lines) / y))
+            .collect()
+    };
+    let scales: Vec<(f64, f64)> = match board.grid() {
+        Some(Lattice::Hexagons | Lattice::HexagonsLeaningLeft) => {
+            whole(&[(6, 5), (5, 4), (4, 4), (4, 3), (3, 3), (3, 2), (2, 2)], (half_step, 1.5))
+        }
+        Some(Lattice::HexagonColumns) => {
+            whole(&[(10, 3), (7, 2), (6, 2), (4, 1)], (1.5, half_step))
+        }
+        Some(_) => whole(&[(12, 6), (10, 5), (8, 4), (6, 3), (4, 2)], (2.0, 2.0)),
+        None => (0..60)
+            .map(|step| MOST_PIXELS_ACROSS / size * 0.97f64.powi(step))
+            .map(|scale| (scale, scale))
+            .collect(),
+    };
+    let lenses = scales.into_iter().map(|(across, down)| Lens { origin, across, down });
+    lenses.filter(|lens| size * size * lens.across * lens.down >= FEWEST_PIXELS).collect()
+}
+
+pub(super) fn draw(picture: &Picture<'_>, (columns, lines): (usize, usize)) -> Option<Canvas> {
+    let board = picture.game.board();
+    let (min, max) = Point::bounds(board.cells().flat_map(|cell| board.polygon(cell)).copied());
+    let could_fit = |lens: &Lens| {
+        (max.x - min.x) * lens.across + 2.0 <= columns as f64
+            && (max.y - min.y) * lens.down + 2.0 <= 2.0 * lines as f64
+    };
+    let is_clear = |lens: &Lens| {
+        board.cells().map(|cell| lens.spot(board.centre(cell))).collect::<HashSet<Spot>>().len()
+            == board.cell_count()
+    };
+    let mut drawings = lenses(board)
+        .into_iter()
+        .filter(could_fit)
+        .filter(is_clear)
+        .map(|lens| draw_through(picture, lens));
+    drawings.find(|canvas| canvas.size().0 <= columns && canvas.size().1 <= lines)
+}
+
+/// Each pixel's colour, and its cell if it has one.
+#[derive(Default)]
+struct Pixels(BTreeMap<(i32, i32), (u8, Option<Cell>)>);
+
+impl Pixels {
+    /// Paints the pixels within `margin` of these points' bounds whose centres pass a test.
+    fn paint(
+        &mut self,
+        points: &[Point],
+        margin: f64,
+        paint: (u8, Option<Cell>),
+        covers: impl Fn(Point) -> bool,
+    ) {
+        let (min, max) = Point::bounds(points.iter().copied());
+        for y in (min.y - margin).floor() as i32..=(max.y + margin) as i32 + 1 {
+            for x in (min.x - margin).floor() as i32..=(max.x + margin) as i32 + 1 {
+                if covers(Point::new(f64::from(x) + 0.5, f64::from(y) + 0.5)) {
+                    self.0.insert((x, y), paint);
+                }
+            }
+        }
+    }
+
+    fn line(&mut self, [from, to]: [Point; 2], reach: f64, colour: u8) {
+        self.paint(&[from, to], reach, (colour, None), |pixel| {
+            distance_to_segment(pixel, from, to) <= reach
+        });
+    }
+
+    fn canvas(&self) -> Canvas {
+        let mut canvas = Canvas::default();
+        for &(x, y) in self.0.keys() {
+            let [upper, lower] =
+                [0, 1].map(|half| self.0.get(&(x, y.div_euclid(2) * 2 + half)).copied());
+            let [above, below] =
+                [upper, lower].map(|half| half.map(|(colour, _)| inks::colour(colour)));
+            let (block, style) = match above {
+                None => ("▄", Style::new().fg_color(below)),
+                _ if above == below => (" ", Style::new().bg_color(above)),
+                _ => ("▀", Style::new().fg_color(above).bg_color(below)),
+            };
+            canvas.write((x, y.div_euclid(2)), block, style);
+            if let Some(cell) = [upper, lower].into_iter().flatten().find_map(|(_, cell)| cell) {
+                canvas.claim((x, y.div_euclid(2)), cell);
+            }
+        }
+        canvas
+    }
+}
+
+fn draw_through(picture: &Picture<'_>, lens: Lens) -> Canvas {
+    let (rules, board) = (picture.game.rules(), picture.game.board());
+    let (mut pixels, mut labels) = (Pixels::default(), Vec::new());
+    for (index, (region, border)) in board.regions().iter().zip(borders(board)).enumerate() {
+        let shared = if region.cells().len() == 1 { inks::CORNER } else { inks::SHARED_SIDE };
+        let colour = rules
+            .region_owner(index)
+            .map_or(shared, |owner| inks::side(picture.theme, owner.stone()));
+        border.iter().for_each(|stretch| {
+            pixels.line([stretch.from, stretch.to].map(|end| lens.pixel(end)), BORDER, colour)
+        });
+        let place = name_place(&border, |way| (3.2 + 2.0 * way.x.abs()) / lens.across)
+            .filter(|_| region.conducts().is_some());
+        labels.extend(place.map(|place| {
+            (
+                lens.spot(place),
+                region.name().to_owned(),
+                Style::new().fg_color(Some(inks::colour(colour))).bold(),
+            )
+        }));
+    }
+    half_links(board).for_each(|(from, to)| {
+        pixels.line([lens.pixel(from), lens.pixel(to)], 0.5, inks::SHARED_SIDE)
+    });
+
+    let shades = inks::shade_of_each(board);
+    let fills: Vec<u8> =
+        board.cells().map(|cell| fill(picture, cell, shades[cell.index()])).collect();
+    for cell in board.cells() {
+        let polygon: Vec<Point> =
+            board.polygon(cell).iter().map(|&corner| lens.pixel(corner)).collect();
+        pixels.paint(&polygon, 0.0, (fills[cell.index()], Some(cell)), |pixel| {
+            pixel.is_inside(&polygon)
+        });
+    }
+
+    let mut canvas = pixels.canvas();
+    for cell in board.cells() {
+        let spot = lens.spot(board.centre(cell));
+        canvas.place(spot, cell);
+        let is_roomy = |text: &str| {
+            (0..text.len() as i32).all(|i| {
+                canvas.owner((spot.0 - (text.len() as i32 - 1) / 2 + i, spot.1)) == Some(cell)
+            })
+        };
+        if let Some((text, style)) = lettering(picture, cell, is_roomy) {
+            canvas.write_centred(
+                spot,
+                &text,
+                style.bg_color(Some(inks::colour(fills[cell.index()]))),
+            );
+        }
+    }
+    if let Some(lattice) = board.grid() {
+        for coordinate in coordinates(board) {
+            let (end, next) =
+                (lattice.centre(coordinate.site(0)), lattice.centre(coordinate.site(1)));
+            let mut places =
+                (0..12).map(|step| lens.spot(end + (next - end) * (0.6 + 0.1 * f64::from(step))));
+            let reach = if coordinate.is_letter() { 0..=0 } else { -1..=2 };
+            let free = places.find(|&(column, line)| {
+                reach.clone().all(|step| canvas.is_blank((column + step, line)))
+            });
+            labels.extend(free.map(|spot| (spot, coordinate.text, Style::new())));
+        }
+    }
+    labels.into_iter().for_each(|(spot, text, style)| canvas.write_centred(spot, &text, style));
+    canvas
+}
+
+fn fill(picture: &Picture<'_>, cell: Cell, shade: usize) -> u8 {
+    match (picture.position().stone(cell), picture.lights.get(&cell), picture.merits.get(&cell)) {
+        (None, Some(&light), merit) if light != Light::Legal || merit.is_none() => {
+            inks::lit(light)[shade]
+        }
+        (None, _, Some(&merit)) => inks::heat(merit),
+        (stone, ..) => inks::shades(picture.theme, stone)[shade],
+    }
+}
+
+/// What is written in a cell's middle. A stone keeps its colour when it is lit, and gets marks.
+fn lettering(
+    picture: &Picture<'_>,
+    cell: Cell,
+    is_roomy: impl Fn(&str) -> bool,
+) -> Option<(String, Style)> {
+    let ink = |colour: u8| Style::new().fg_color(Some(inks::colour(colour)));
+    let light = picture.lights.get(&cell).copied();
+    let Some(stone) = picture.position().stone(cell) else {
+        let (board, is_cursor) = (picture.game.board(), light == Some(Light::Cursor));
+        let name = Some(board.name(cell))
+            .filter(|name| (is_cursor || needs_names(board)) && is_roomy(name));
+        let colour =
+            if is_cursor || picture.merits.contains_key(&cell) { inks::DARK } else { inks::NAME };
+        return name.map(|name| (name.to_owned(), ink(colour)));
+    };
+    let sign = if picture.is_in_chain(cell) { CHAIN } else { glyph(stone) };
+    let (brackets, colour) = match light {
+        Some(Light::Cursor) => ("[]", inks::lit(Light::Cursor)[0]),
+        _ if picture.last_move.contains(&cell) && light.is_none() => {
+            ("()", inks::lettering(picture.theme, stone))
+        }
+        Some(light) => ("++", inks::lit(light)[1]),
+        None => ("", inks::lettering(picture.theme, stone)),
+    };
+    let colour =
+        if inks::lettering(picture.theme, stone) == inks::DARK { inks::DARK } else { colour };
+    let framed = format!(
+        "{}{sign}{}",
+        brackets.get(..1).unwrap_or_default(),
+        brackets.get(1..).unwrap_or_default()
+    );
+    Some(if is_roomy(&framed) {
+        (framed, ink(colour).bold())
+    } else {
+        (sign.to_string(), ink(colour).bold().invert())
+    })
+}
