@@ -53,8 +53,10 @@ fn every_board_has_a_mosaic_in_which_cells_touch_only_their_neighbours() {
         .collect::<Vec<_>>();
     for game_type in games {
         let game = Game::new(&game_type.rules_at(game_type.sizes().default()).unwrap());
-        let (board, tiles) =
-            (game.board(), Picture::of(&game).mosaic((123, 48)).unwrap_or_else(|| panic!("{game_type:?}")));
+        let (board, tiles) = (
+            game.board(),
+            Picture::of(&game).mosaic((123, 48)).unwrap_or_else(|| panic!("{game_type:?}")),
+        );
         let (columns, lines) = tiles.size();
         assert!(columns <= 123 && lines <= 48);
         assert!(board.cells().all(|cell| tiles.get(tiles.spot(cell)).unwrap().cell == Some(cell)));

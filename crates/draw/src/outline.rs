@@ -15,6 +15,12 @@ impl Stretch {
         (self.from + self.to) * 0.5
     }
 
+    /// Whether its cell is a corner: a region by itself, or where two meet.
+    pub(crate) fn is_corner(&self, board: &Board) -> bool {
+        let regions = board.regions_at(self.cell);
+        regions.len() > 1 || regions.iter().any(|region| board.regions()[region].cells().len() == 1)
+    }
+
     /// A step of length 1 away from the cell.
     pub(crate) fn outwards(&self) -> Point {
         let along = self.to - self.from;

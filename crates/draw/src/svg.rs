@@ -129,13 +129,18 @@ impl Picture<'_> {
     }
 
     fn draw_borders(&self, sheet: &mut Sheet) {
-        let (rules, mut gaps) = (self.game.rules(), Vec::new());
+        let (rules, mut corners, mut gaps) = (self.game.rules(), Vec::new(), Vec::new());
         for (index, (region, border)) in
             rules.board().regions().iter().zip(borders(rules.board())).enumerate()
         {
-            let shared = if region.cells().len() == 1 { GOLD } else { LINE };
-            let colour =
-                rules.region_owner(index).map_or(shared, |owner| self.theme.stone(owner.stone()));
+            let owned = rules.region_owner(index).map(|owner| self.theme.stone(owner.stone()));
+            let colour = owned.unwrap_or(LINE);
+            corners.extend(
+                border
+                    .iter()
+                    .filter(|stretch| owned.is_none() && stretch.is_corner(rules.board()))
+                    .map(|stretch| (stretch.from, stretch.to)),
+            );
             let lines = || border.iter().map(|stretch| (stretch.from, stretch.to));
             if colour == WHITE {
                 sheet.lines(lines(), INK, 18.0);
@@ -148,6 +153,7 @@ impl Picture<'_> {
                 sheet.text(place, region.name(), 16.0, if colour == WHITE { INK } else { colour });
             }
         }
+        sheet.lines(corners, GOLD, 18.0);
         sheet.lines(gaps, WHITE, 6.0);
     }
 

@@ -44,10 +44,21 @@ pub(super) fn shades(theme: Theme, stone: Option<Stone>) -> Shades {
         (Theme::BlackWhite, None) => [179, 180, 137, 143, 173],
         (Theme::BlackWhite, Some(Stone::Blue)) => [16, 234, 236, 233, 235],
         (Theme::BlackWhite, Some(Stone::Red)) => [231, 254, 252, 255, 253],
-        (_, None) => [230, 223, 187, 222, 180],
-        (_, Some(Stone::Blue)) => [26, 25, 27, 20, 32],
-        (_, Some(Stone::Red)) => [160, 196, 124, 167, 161],
+        (_, None) => [230, 223, 187, 180, 144],
+        (_, Some(Stone::Blue)) => [26, 25, 27, 19, 33],
+        (_, Some(Stone::Red)) => [160, 196, 124, 88, 202],
         (_, Some(Stone::Neutral)) => [245, 243, 247, 244, 246],
+    }
+}
+
+/// A stone outside the chain that ended the game.
+pub(super) fn faded(theme: Theme, stone: Stone) -> u8 {
+    match (theme, stone) {
+        (_, Stone::Neutral) => 248,
+        (Theme::BlackWhite, Stone::Blue) => 240,
+        (Theme::BlackWhite, _) => 251,
+        (_, Stone::Blue) => 110,
+        _ => 174,
     }
 }
 

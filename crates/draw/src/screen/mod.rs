@@ -68,7 +68,7 @@ impl Tiles {
 }
 
 impl Picture<'_> {
-    /// The board's true shapes in coloured half blocks, as large as fit in `room`. `None` if the
+    /// The board's true shapes in coloured blocks, as large as fit in `room`. `None` if the
     /// cells would be too small to tell apart.
     pub fn mosaic(&self, room: (usize, usize)) -> Option<Tiles> {
         mosaic::draw(self, room).as_ref().map(Tiles::of)

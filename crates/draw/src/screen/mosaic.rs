@@ -1,4 +1,5 @@
-//! Any board's polygons, sampled into half blocks: two square pixels to a character.
+//! Any board's polygons, sampled into block characters. Lengths are in square pixels, two to a
+//! character; each pixel is sampled twice across, which quarter blocks can show.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -9,7 +10,7 @@ use super::{Light, inks};
 use crate::Picture;
 use crate::coordinates::{coordinates, needs_names};
 use crate::outline::{borders, cell_size, distance_to_segment, half_links, name_place};
-use crate::text::{CHAIN, Canvas, Spot, glyph};
+use crate::text::{CHAIN, Canvas, Spot, glyph, merit_digit};
 
 /// With fewer pixels than this in the average cell, shapes are lost and text reads better.
 const FEWEST_PIXELS: f64 = 11.0;
@@ -57,7 +58,7 @@ fn lenses(board: &Board) -> Vec<Lens> {
         Some(Lattice::HexagonColumns) => {
             whole(&[(10, 3), (7, 2), (6, 2), (4, 1)], (1.5, half_step))
         }
-        Some(_) => whole(&[(12, 6), (10, 5), (8, 4), (6, 3), (4, 2)], (2.0, 2.0)),
+        Some(_) => whole(&[(11, 5), (9, 4), (7, 3), (5, 2), (3, 2)], (2.0, 2.0)),
         None => (0..60)
             .map(|step| MOST_PIXELS_ACROSS / size * 0.97f64.powi(step))
             .map(|scale| (scale, scale))
@@ -86,24 +87,33 @@ pub(super) fn draw(picture: &Picture<'_>, (columns, lines): (usize, usize)) -> O
     drawings.find(|canvas| canvas.size().0 <= columns && canvas.size().1 <= lines)
 }
 
-/// Each pixel's colour, and its cell if it has one.
+/// A colour, and the cell that it belongs to if it does.
+type Paint = (u8, Option<Cell>);
+
+/// The blocks by their quarters, from bit 0: top left, top right, bottom left, bottom right.
+const BLOCKS: &str = " ▘▝▀▖▌▞▛▗▚▐▜▄▙▟█";
+
+/// The quarters of each character.
 #[derive(Default)]
-struct Pixels(BTreeMap<(i32, i32), (u8, Option<Cell>)>);
+struct Pixels(BTreeMap<Spot, [Option<Paint>; 4]>);
 
 impl Pixels {
-    /// Paints the pixels within `margin` of these points' bounds whose centres pass a test.
+    /// Paints the quarters within `margin` of these points' bounds whose centres pass a test.
     fn paint(
         &mut self,
         points: &[Point],
         margin: f64,
-        paint: (u8, Option<Cell>),
+        paint: Paint,
         covers: impl Fn(Point) -> bool,
     ) {
         let (min, max) = Point::bounds(points.iter().copied());
-        for y in (min.y - margin).floor() as i32..=(max.y + margin) as i32 + 1 {
-            for x in (min.x - margin).floor() as i32..=(max.x + margin) as i32 + 1 {
-                if covers(Point::new(f64::from(x) + 0.5, f64::from(y) + 0.5)) {
-                    self.0.insert((x, y), paint);
+        for y in (min.y - margin).floor() as i32..=(max.y + margin).ceil() as i32 {
+            for x in
+                (2.0 * (min.x - margin)).floor() as i32..=(2.0 * (max.x + margin)).ceil() as i32
+            {
+                if covers(Point::new(f64::from(x) / 2.0 + 0.25, f64::from(y) + 0.5)) {
+                    self.0.entry((x >> 1, y >> 1)).or_default()[(2 * (y & 1) + (x & 1)) as usize] =
+                        Some(paint);
                 }
             }
         }
@@ -115,38 +125,48 @@ impl Pixels {
         });
     }
 
+    /// A character has only two colours, so the two commonest of its quarters stand for all.
     fn canvas(&self) -> Canvas {
         let mut canvas = Canvas::default();
-        for &(x, y) in self.0.keys() {
-            let [upper, lower] =
-                [0, 1].map(|half| self.0.get(&(x, y.div_euclid(2) * 2 + half)).copied());
-            let [above, below] =
-                [upper, lower].map(|half| half.map(|(colour, _)| inks::colour(colour)));
-            let (block, style) = match above {
-                None => ("▄", Style::new().fg_color(below)),
-                _ if above == below => (" ", Style::new().bg_color(above)),
-                _ => ("▀", Style::new().fg_color(above).bg_color(below)),
-            };
-            canvas.write((x, y.div_euclid(2)), block, style);
-            if let Some(cell) = [upper, lower].into_iter().flatten().find_map(|(_, cell)| cell) {
-                canvas.claim((x, y.div_euclid(2)), cell);
+        for (&spot, quarters) in &self.0 {
+            let colours = quarters.map(|paint| paint.map(|(colour, _)| colour));
+            let back = commonest(colours.into_iter()).flatten();
+            let fore =
+                commonest(colours.into_iter().filter(|&colour| colour != back)).unwrap_or(back);
+            // Only the background can be left to the terminal.
+            let (fore, back) = if fore.is_none() { (back, None) } else { (fore, back) };
+            let bits = (0..4)
+                .filter(|&i| colours[i].is_some() && colours[i] != back)
+                .fold(0, |bits, i| bits | 1 << i);
+            let block: String = BLOCKS.chars().skip(bits).take(1).collect();
+            canvas.write(
+                spot,
+                &block,
+                Style::new().fg_color(fore.map(inks::colour)).bg_color(back.map(inks::colour)),
+            );
+            if let Some(cell) = commonest(quarters.iter().flatten().filter_map(|&(_, cell)| cell)) {
+                canvas.claim(spot, cell);
             }
         }
         canvas
     }
 }
 
+fn commonest<T: Copy + PartialEq>(items: impl Iterator<Item = T> + Clone) -> Option<T> {
+    items.clone().max_by_key(|&item| items.clone().filter(|&other| other == item).count())
+}
+
 fn draw_through(picture: &Picture<'_>, lens: Lens) -> Canvas {
     let (rules, board) = (picture.game.rules(), picture.game.board());
     let (mut pixels, mut labels) = (Pixels::default(), Vec::new());
     for (index, (region, border)) in board.regions().iter().zip(borders(board)).enumerate() {
-        let shared = if region.cells().len() == 1 { inks::CORNER } else { inks::SHARED_SIDE };
-        let colour = rules
-            .region_owner(index)
-            .map_or(shared, |owner| inks::side(picture.theme, owner.stone()));
-        border.iter().for_each(|stretch| {
-            pixels.line([stretch.from, stretch.to].map(|end| lens.pixel(end)), BORDER, colour)
-        });
+        let owned = rules.region_owner(index).map(|owner| inks::side(picture.theme, owner.stone()));
+        let colour = owned.unwrap_or(inks::SHARED_SIDE);
+        for stretch in &border {
+            let colour =
+                if owned.is_none() && stretch.is_corner(board) { inks::CORNER } else { colour };
+            pixels.line([stretch.from, stretch.to].map(|end| lens.pixel(end)), BORDER, colour);
+        }
         let place = name_place(&border, |way| (3.2 + 2.0 * way.x.abs()) / lens.across)
             .filter(|_| region.conducts().is_some());
         labels.extend(place.map(|place| {
@@ -193,8 +213,9 @@ fn draw_through(picture: &Picture<'_>, lens: Lens) -> Canvas {
         for coordinate in coordinates(board) {
             let (end, next) =
                 (lattice.centre(coordinate.site(0)), lattice.centre(coordinate.site(1)));
-            let mut places =
-                (0..12).map(|step| lens.spot(end + (next - end) * (0.6 + 0.1 * f64::from(step))));
+            let past_border = 0.5 + (BORDER + 0.8) / lens.pixel(end).distance(lens.pixel(next));
+            let mut places = (0..12)
+                .map(|step| lens.spot(end + (next - end) * (past_border + 0.1 * f64::from(step))));
             let reach = if coordinate.is_letter() { 0..=0 } else { -1..=2 };
             let free = places.find(|&(column, line)| {
                 reach.clone().all(|step| canvas.is_blank((column + step, line)))
@@ -212,6 +233,9 @@ fn fill(picture: &Picture<'_>, cell: Cell, shade: usize) -> u8 {
             inks::lit(light)[shade]
         }
         (None, _, Some(&merit)) => inks::heat(merit),
+        (Some(stone), ..) if !picture.chain.is_empty() && !picture.is_in_chain(cell) => {
+            inks::faded(picture.theme, stone)
+        }
         (stone, ..) => inks::shades(picture.theme, stone)[shade],
     }
 }
@@ -230,7 +254,9 @@ fn lettering(
             .filter(|name| (is_cursor || needs_names(board)) && is_roomy(name));
         let colour =
             if is_cursor || picture.merits.contains_key(&cell) { inks::DARK } else { inks::NAME };
-        return name.map(|name| (name.to_owned(), ink(colour)));
+        let merit =
+            picture.merits.get(&cell).filter(|_| !is_cursor).map(|&merit| merit_digit(merit));
+        return merit.or(name.map(str::to_owned)).map(|text| (text, ink(colour)));
     };
     let sign = if picture.is_in_chain(cell) { CHAIN } else { glyph(stone) };
     let (brackets, colour) = match light {
@@ -238,6 +264,7 @@ fn lettering(
         _ if picture.last_move.contains(&cell) && light.is_none() => {
             ("()", inks::lettering(picture.theme, stone))
         }
+        Some(Light::Legal) => ("<>", inks::lettering(picture.theme, stone)),
         Some(light) => ("++", inks::lit(light)[1]),
         None => ("", inks::lettering(picture.theme, stone)),
     };

@@ -57,6 +57,11 @@ pub(crate) fn glyph(stone: Stone) -> char {
     }
 }
 
+/// A cell of a heat map, from 0 for the worst to 9 for the best.
+pub(crate) fn merit_digit(merit: f64) -> String {
+    format!("{:.0}", merit * 9.0)
+}
+
 fn ink(stone: Stone) -> Style {
     match stone {
         Stone::Blue => AnsiColor::BrightBlue.on_default(),
@@ -128,7 +133,7 @@ impl Picture<'_> {
         let (light, merit) = (self.lights.get(&cell).copied(), self.merits.get(&cell));
         let (text, style) = match (self.position().stone(cell), merit) {
             (None, Some(merit)) => {
-                (format!("{:.0}", merit * 9.0), if *merit > 0.7 { LIT.bold() } else { FAINT })
+                (merit_digit(*merit), if *merit > 0.7 { LIT.bold() } else { FAINT })
             }
             // A light shows in the character too, for terminals without effects.
             (None, _) if empty.len() == 1 && light == Some(Light::Neighbour) => {
@@ -149,7 +154,9 @@ impl Picture<'_> {
         let lit = plain.fg_color(style.get_fg_color().or(LIT.get_fg_color()));
         let style = match light {
             None => style,
-            Some(Light::Legal) => lit.underline(),
+            Some(Light::Legal) => {
+                plain.fg_color(style.get_fg_color().or(Some(AnsiColor::Cyan.into()))).underline()
+            }
             Some(Light::Neighbour) => lit.bold().underline(),
             Some(Light::Hint) => AnsiColor::Magenta.on_default().bold().invert(),
             Some(Light::Cursor) => plain.bold().invert(),

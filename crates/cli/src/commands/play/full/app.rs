@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use hexkin_core::{Board, Cell, Move, Point, Position, Registry, Seat};
 use ratatui::crossterm::event::{Event, KeyCode, MouseButton, MouseEvent, MouseEventKind};
 
-use super::board::Viewport;
+use super::board::{Lane, Viewport, Way};
 use super::{Look, pressed};
 use crate::commands::play::clock::time_text;
 use crate::commands::play::command::Command;
@@ -30,8 +30,7 @@ pub struct App<'a> {
     pub has_quit: bool,
     pub typed: String,
     pub cursor: Cell,
-    /// The column that the up and down keys keep near.
-    cursor_column: Option<usize>,
+    lane: Option<Lane>,
     /// The positions after each step of the move that is being picked.
     pub picked: Vec<Position>,
     /// How many moves are shown, while stepping through the game.
@@ -68,7 +67,7 @@ impl<'a> App<'a> {
             has_quit: false,
             typed: String::new(),
             cursor,
-            cursor_column: None,
+            lane: None,
             picked: Vec::new(),
             viewing: None,
             page: None,
@@ -261,7 +260,7 @@ impl<'a> App<'a> {
             return Ok(());
         }
         self.check_turn()?;
-        self.cursor = cell;
+        (self.cursor, self.lane) = (cell, None);
         let game = self.sitting.game();
         let mut position = self.picked.last().unwrap_or(game.position()).clone();
         let mv = Move::from(position.steps_with(cell));
@@ -293,14 +292,10 @@ impl<'a> App<'a> {
         self.picked.clear();
     }
 
-    fn move_cursor(&mut self, way: (i64, i64)) {
+    fn move_cursor(&mut self, way: Way) {
         let Some(viewport) = &self.viewport else { return };
-        let column =
-            self.cursor_column.filter(|_| way.0 == 0).unwrap_or(viewport.column_of(self.cursor));
-        self.cursor = viewport
-            .step(self.sitting.game().board(), self.cursor, way, column)
-            .unwrap_or(self.cursor);
-        (self.cursor_column, self.focus) = ((way.0 == 0).then_some(column), Some(self.cursor));
+        let (cell, lane) = viewport.step(self.sitting.game().board(), self.cursor, way, self.lane);
+        (self.cursor, self.lane, self.focus) = (cell, Some(lane), Some(cell));
     }
 
     fn point(&mut self, mouse: MouseEvent) -> Result<()> {
@@ -313,7 +308,7 @@ impl<'a> App<'a> {
                 self.pick(cell)?;
             }
             (MouseEventKind::Down(MouseButton::Right), _) => self.go_back(),
-            (MouseEventKind::Moved, Some(cell)) => (self.cursor, self.cursor_column) = (cell, None),
+            (MouseEventKind::Moved, Some(cell)) => (self.cursor, self.lane) = (cell, None),
             (MouseEventKind::ScrollUp, _) => self.scroll = Some((left, top.saturating_sub(2))),
             (MouseEventKind::ScrollDown, _) => self.scroll = Some((left, top + 2)),
             (MouseEventKind::ScrollLeft, _) => self.scroll = Some((left.saturating_sub(4), top)),

@@ -10,6 +10,16 @@ use super::look::style_of;
 /// How much is kept in sight round the cursor, in columns and lines.
 const MARGIN: (usize, usize) = (6, 2);
 
+/// An arrow key's direction: to the right, and down.
+pub type Way = (i64, i64);
+
+/// The column or line that the cursor is travelling along.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Lane {
+    Column(usize),
+    Line(usize),
+}
+
 pub struct Viewport {
     tiles: Tiles,
     area: Rect,
@@ -86,29 +96,31 @@ impl Viewport {
         self.area.contains(place).then_some(place)
     }
 
-    pub fn column_of(&self, cell: Cell) -> usize {
-        self.tiles.spot(cell).0
+    /// Where a cell lies across an arrow key's direction.
+    fn lane_of(&self, cell: Cell, (right, _): Way) -> Lane {
+        let (column, line) = self.tiles.spot(cell);
+        if right == 0 { Lane::Column(column) } else { Lane::Line(line) }
     }
 
-    /// The nearest cell in an arrow key's direction. Up and down keep near `column`, or they would
-    /// drift sideways on hexagons.
-    pub fn step(
-        &self,
-        board: &Board,
-        from: Cell,
-        (right, down): (i64, i64),
-        column: usize,
-    ) -> Option<Cell> {
+    /// The nearest cell in an arrow key's direction, and the lane for the next step. Steps along
+    /// one axis keep near the lane that they began in, or they would drift on hexagons.
+    pub fn step(&self, board: &Board, from: Cell, way: Way, lane: Option<Lane>) -> (Cell, Lane) {
+        let here = self.lane_of(from, way);
+        let lane = lane
+            .filter(|lane| std::mem::discriminant(lane) == std::mem::discriminant(&here))
+            .unwrap_or(here);
         let (x, y) = self.tiles.spot(from);
         let cost = |cell: Cell| {
             let (to_x, to_y) = self.tiles.spot(cell);
-            let (across, below) = (to_x as i64 - x as i64, 2 * (to_y as i64 - y as i64));
-            let along = across * right + below * down;
-            let aside =
-                if right == 0 { (to_x as i64 - column as i64).abs() } else { 2 * below.abs() };
-            (along > 0).then_some(along * if right == 0 { 2 } else { 1 } + aside)
+            let along = (to_x as i64 - x as i64) * way.0 + 4 * (to_y as i64 - y as i64) * way.1;
+            let aside = match lane {
+                Lane::Column(column) => to_x.abs_diff(column),
+                Lane::Line(line) => 2 * to_y.abs_diff(line),
+            };
+            (along > 0).then_some(2 * along + 3 * aside as i64)
         };
-        board.cells().filter_map(|cell| Some((cost(cell)?, cell))).min().map(|(_, cell)| cell)
+        let nearest = board.cells().filter_map(|cell| Some((cost(cell)?, cell))).min();
+        (nearest.map_or(from, |(_, cell)| cell), lane)
     }
 
     pub fn paint(&self, buffer: &mut Buffer) {

@@ -11,12 +11,8 @@ use ratatui::widgets::Paragraph;
 use super::app::App;
 use crate::commands::play::clock::time_text;
 
-const KEYS: [&str; 4] = [
-    "^Z undo    ^Y redo",
-    "F2 hint    F3 heat map",
-    "F4 now     ^C quit",
-    "PgUp PgDn  step through",
-];
+const KEYS: [&str; 4] =
+    ["^Z undo    ^Y redo", "F2 hint    F3 heat", "F4 now     ^C quit", "PgUp PgDn  step"];
 
 /// A colour's stone, its player and its clock, in bold if it is to move.
 fn player(app: &App<'_>, colour: Colour) -> Vec<Span<'static>> {
@@ -68,7 +64,7 @@ pub fn draw(app: &App<'_>, frame: &mut Frame<'_>, area: Rect) {
         lines.extend(wrapped("Blue is black; red is white."));
     }
     if app.shows_heat {
-        lines.extend(wrapped("Heat map: greener or higher is better."));
+        lines.extend(wrapped("Heat map: 0 is the worst cell, and 9 the best."));
     }
     lines.push(Line::default());
 

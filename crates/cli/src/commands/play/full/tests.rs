@@ -121,10 +121,10 @@ impl Window {
         let mut paths = vec![(self.app.cursor, None, Vec::new())];
         let mut seen = BTreeSet::new();
         for next in 0.. {
-            let (cell, column, keys) =
+            let (cell, lane, keys) =
                 paths.get(next).cloned().expect("the arrows never reach the cell");
             if cell == target {
-                // Pointing at the cursor's own cell makes it forget its column, as the search did.
+                // Pointing at the cursor's own cell makes it forget its lane, as the search did.
                 let here = self.over(self.app.cursor, MouseEventKind::Moved);
                 self.app.handle(&here);
                 keys.into_iter()
@@ -132,12 +132,9 @@ impl Window {
                 return self.refresh();
             }
             for (key, way) in ARROWS {
-                let kept = column.filter(|_| way.0 == 0).unwrap_or(viewport.column_of(cell));
-                let column = (way.0 == 0).then_some(kept);
-                if let Some(to) =
-                    viewport.step(board, cell, way, kept).filter(|&to| seen.insert((to, column)))
-                {
-                    paths.push((to, column, [&keys[..], &[key]].concat()));
+                let (to, lane) = viewport.step(board, cell, way, lane);
+                if seen.insert((to, lane)) {
+                    paths.push((to, Some(lane), [&keys[..], &[key]].concat()));
                 }
             }
         }

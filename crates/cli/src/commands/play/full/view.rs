@@ -16,6 +16,7 @@ use crate::commands::rules::rule_sheet;
 use crate::screen::Screen;
 
 const SMALLEST: (u16, u16) = (40, 12);
+const NARROWEST_PANEL: u16 = 21;
 
 const KEYS: [(&str, &str, &str); 9] = [
     ("click", "", "pick a cell; or use the arrows and Enter; or type a move"),
@@ -83,19 +84,25 @@ enum Side {
 /// The board that suits the room best, where it goes, and what is left for words. The true shapes
 /// come before the panel, and the panel gives way to a board that is otherwise cut off.
 fn arrange(look: Look, picture: &Picture<'_>, main: Rect) -> (Tiles, Rect, Side) {
-    let panel_width = (main.width / 4).clamp(25, 36);
-    let [beside, _, panel] = Layout::horizontal([
-        Constraint::Fill(1),
-        Constraint::Length(1),
-        Constraint::Length(panel_width),
-    ])
-    .areas(main);
+    let split = |panel_width: u16| {
+        let [beside, _, panel] = Layout::horizontal([
+            Constraint::Fill(1),
+            Constraint::Length(1),
+            Constraint::Length(panel_width),
+        ])
+        .areas(main);
+        (beside, panel)
+    };
+    let (beside, panel) = split((main.width / 4).clamp(25, 36));
     let [line, whole] = Layout::vertical([Constraint::Length(1), Constraint::Fill(1)]).areas(main);
     if let Some(tiles) = look.mosaic(picture, size_of(beside)) {
         return (tiles, beside, Side::Panel(panel));
     }
     let text = look.text(picture, size_of(beside));
-    if text.size().0 <= size_of(beside).0 {
+    let fitting = [(beside, panel), split(NARROWEST_PANEL)]
+        .into_iter()
+        .find(|(beside, _)| text.size().0 <= size_of(*beside).0);
+    if let Some((beside, panel)) = fitting {
         return (text, beside, Side::Panel(panel));
     }
     (look.mosaic(picture, size_of(whole)).unwrap_or(text), whole, Side::Line(line))
@@ -121,11 +128,14 @@ fn picture<'a>(app: &'a App<'_>, game: &'a Game) -> Picture<'a> {
             legal.into_iter().filter(|&cell| has_forbidden || position.stone(cell).is_some()),
         );
     }
-    if let Some(heat) = app.heat.as_ref().filter(|_| app.shows_heat && app.picked.is_empty()) {
-        picture = picture.with_heat_map(heat);
-    }
+    // Lit neighbours would hide a part of the heat map.
+    picture = match app.heat.as_ref().filter(|_| app.shows_heat && app.picked.is_empty()) {
+        Some(heat) => picture.with_heat_map(heat),
+        None => {
+            picture.lighting(Light::Neighbour, game.board().neighbours(app.cursor).iter().copied())
+        }
+    };
     picture
-        .lighting(Light::Neighbour, game.board().neighbours(app.cursor).iter().copied())
         .lighting(Light::Cursor, [app.cursor])
         .lighting(Light::Hint, app.hint.iter().flat_map(Move::cells).copied())
 }
