@@ -148,6 +148,20 @@ fn it_converts_in_nex_when_that_wins() {
 }
 
 #[test]
+fn it_finishes_a_won_game_by_the_shortest_way() {
+    // Blue's bridges span the board, and four more stones fill them.
+    let mut game = game("hex:9,swap=off f2 a1 e4 a2 d6 a3 c8 a4 f1 a5");
+    let (mut blue, start) = (searcher("medium", 1), game.moves().len());
+    for idle in ["i1", "i2", "i3", "i4", "i5", "i6", "i7", "i8", "i9"] {
+        if !game.is_over() {
+            game.play(blue.choose(&game, &Control::new()).unwrap().mv).unwrap();
+            game.play_text(idle).ok();
+        }
+    }
+    assert!(game.is_over() && game.moves().len() - start <= 11, "{game:?}");
+}
+
+#[test]
 fn it_keeps_its_tree_from_move_to_move() {
     let (mut game, mut searcher) = (game("hex:5,swap=off"), searcher("mcts:sims=3000", 1));
     game.play(analyse(&mut searcher, &game).moves[0].mv).unwrap();

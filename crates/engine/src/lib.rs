@@ -19,6 +19,7 @@ mod control;
 mod mcts;
 mod player;
 mod search;
+mod shortest;
 mod spec;
 mod tactics;
 pub mod units;

@@ -7,6 +7,7 @@ use std::time::Duration;
 use hexkin_core::{Cell, Game, Move, Position, Rng, Steps};
 
 use crate::search::{Budget, Search, Tally};
+use crate::shortest::cells_towards_goal;
 use crate::tactics::Tactics;
 use crate::{Choice, Control, Player, PlayerError};
 
@@ -14,6 +15,11 @@ use crate::{Choice, Control, Player, PlayerError};
 const FORCED_SIMS: u64 = 500;
 /// The share of what is left that a step gets when the move may go on after it.
 const STEP_SHARE: f64 = 0.6;
+/// The share of a move's budget that tells whether the game is as good as won, the chance that
+/// counts as that, and the head start that the shortest way to finish then gets.
+const FIRST_LOOK: f64 = 0.1;
+const AS_GOOD_AS_WON: f64 = 0.95;
+const HASTE: f32 = 0.7;
 
 /// The limits of a search, from a player spec.
 #[derive(Clone, Copy, Debug)]
@@ -199,12 +205,22 @@ impl Thought<'_> {
         self.spend(if may_go_on { STEP_SHARE } else { 1.0 })
     }
 
+    /// Once every simulation is won, all moves look alike, and the search would fill the board at
+    /// random. A head start makes it finish the game, and still lets it see a threat.
+    fn hasten_a_won_game(&mut self) {
+        self.sims += self.search.run(self.budget.split_off(FIRST_LOOK), self.control);
+        if self.search.ranking().first().is_some_and(|best| best.value >= AS_GOOD_AS_WON) {
+            self.search.favour(&cells_towards_goal(self.search.position()), HASTE);
+        }
+    }
+
     fn best_moves(
         &mut self,
         count: usize,
         position: &Position,
         tactics: &mut Tactics,
     ) -> Vec<Candidate> {
+        self.hasten_a_won_game();
         let ranking = self.weigh_step();
         let tried = |&(rank, tally): &(usize, &Tally)| {
             rank == 0 || tally.visits > 0 || tally.proof.is_some()

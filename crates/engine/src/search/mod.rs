@@ -85,6 +85,11 @@ impl Search {
         self.workers.iter_mut().for_each(|worker| worker.advance(steps));
     }
 
+    /// Gives the root's steps on these cells a head start, as a winning chance.
+    pub(crate) fn favour(&mut self, cells: &[Cell], bias: f32) {
+        self.workers.iter_mut().for_each(|worker| worker.root_mut().favour(cells, bias));
+    }
+
     /// Whether the root offers only one step.
     pub(crate) fn is_forced(&self) -> bool {
         self.workers[0].root().edge_count() == 1

@@ -199,6 +199,15 @@ impl Node {
         }
     }
 
+    /// Gives the steps on these cells a further head start.
+    pub(super) fn favour(&mut self, cells: &[Cell], bias: f32) {
+        for block in &mut self.blocks {
+            let favoured =
+                block.cells.iter().zip(&mut block.biases).filter(|(cell, _)| cells.contains(cell));
+            favoured.for_each(|(_, earlier)| *earlier += bias);
+        }
+    }
+
     /// Records an edge's exact result, which may settle the node's.
     pub(super) fn prove(&mut self, edge: usize, outcome: Outcome) {
         let block = &mut self.blocks[edge / LANES];

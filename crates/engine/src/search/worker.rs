@@ -53,6 +53,10 @@ impl Worker {
         &self.root
     }
 
+    pub(super) fn root_mut(&mut self) -> &mut Node {
+        &mut self.root
+    }
+
     pub(super) fn position(&self) -> &Position {
         &self.start.position
     }
