@@ -10,9 +10,6 @@ pub const GAME_HELP: &str = "The game, as NAME[:SIZE][,KEY=VALUE]...; the games 
 pub const PLAYER_HELP: &str = "random, a level (beginner, easy, medium, hard, max), or \
     mcts:KEY=VALUE,... with the keys sims, time, threads, memory and weights";
 
-pub const SEARCHER_HELP: &str = "Who searches: a level, or mcts:KEY=VALUE,... with the keys sims, \
-    time, threads, memory and weights";
-
 #[derive(clap::Args)]
 pub struct SeedArg {
     /// The seed, which makes a run repeatable [default: a new one, which is reported]
@@ -43,6 +40,25 @@ impl ThreadsArg {
     /// Reads a player spec. A player that takes all cores gets these threads.
     pub fn player(&self, spec: &str) -> Result<PlayerSpec> {
         Ok(spec.parse::<PlayerSpec>()?.on_cores(self.count()))
+    }
+}
+
+/// The flags of a command that searches a position.
+#[derive(clap::Args)]
+pub struct SearchArgs {
+    /// Who searches: a level, or mcts:KEY=VALUE,... with the keys sims, time, threads, memory and weights
+    #[arg(long, default_value = "hard")]
+    player: String,
+    #[command(flatten)]
+    seed: SeedArg,
+    #[command(flatten)]
+    pub threads: ThreadsArg,
+}
+
+impl SearchArgs {
+    /// The player and the seed.
+    pub fn resolve(&self) -> Result<(PlayerSpec, u64)> {
+        Ok((self.threads.player(&self.player)?, self.seed.or_new()))
     }
 }
 

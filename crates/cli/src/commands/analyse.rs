@@ -9,7 +9,7 @@ use hexkin_engine::{Analysis, Candidate};
 use hexkin_lab::Table;
 use serde_json::{Value, json};
 
-use crate::args::{SEARCHER_HELP, SeedArg, ThreadsArg};
+use crate::args::SearchArgs;
 use crate::input::PositionArg;
 use crate::screen::Screen;
 use crate::{interrupt, output};
@@ -23,15 +23,11 @@ use crate::{interrupt, output};
 pub struct Args {
     #[command(flatten)]
     position: PositionArg,
-    #[arg(long, default_value = "hard", help = SEARCHER_HELP)]
-    player: String,
+    #[command(flatten)]
+    search: SearchArgs,
     /// How many moves to list at most
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u16).range(1..))]
     count: u16,
-    #[command(flatten)]
-    seed: SeedArg,
-    #[command(flatten)]
-    threads: ThreadsArg,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -40,7 +36,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, registry: &Registry) -> Result<()> {
         let game = self.position.load(registry)?.game;
-        let (spec, seed) = (self.threads.player(&self.player)?, self.seed.or_new());
+        let (spec, seed) = self.search.resolve()?;
         let mut searcher = spec
             .searcher(seed)
             .with_context(|| format!("{spec} does not search; give a level or mcts"))?;

@@ -5,8 +5,8 @@ use std::io::ErrorKind;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-use hexkin_core::Registry;
 use hexkin_core::words::quoted;
+use hexkin_core::{GameType, Registry};
 
 use crate::output;
 
@@ -53,7 +53,11 @@ impl Args {
                 "the source that this program was built from is gone; give --hexkin PATH_OR_GIT_URL"
             ),
         };
+        let optimised = |game: &GameType| {
+            format!("hexkin-{} = {{ opt-level = 3, debug = false }}\n", game.name())
+        };
         let fields = [
+            ("{{game crates}}", registry.games().iter().map(optimised).collect()),
             ("{{package}}", game.clone()),
             ("{{library}}", game.replace('-', "_")),
             ("{{game}}", game.clone()),

@@ -4,7 +4,7 @@ use anyhow::Result;
 use hexkin_core::Registry;
 use hexkin_lab::Review;
 
-use crate::args::{SEARCHER_HELP, SeedArg, ThreadsArg};
+use crate::args::SearchArgs;
 use crate::input::PositionArg;
 use crate::screen::Screen;
 use crate::{interrupt, output, progress};
@@ -17,12 +17,8 @@ use crate::{interrupt, output, progress};
 pub struct Args {
     #[command(flatten)]
     position: PositionArg,
-    #[arg(long, default_value = "hard", help = SEARCHER_HELP)]
-    player: String,
     #[command(flatten)]
-    seed: SeedArg,
-    #[command(flatten)]
-    threads: ThreadsArg,
+    search: SearchArgs,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -31,9 +27,9 @@ pub struct Args {
 impl Args {
     pub fn run(self, registry: &Registry) -> Result<()> {
         let game = self.position.load(registry)?.game;
-        let (player, seed) = (self.threads.player(&self.player)?, self.seed.or_new());
+        let (player, seed) = self.search.resolve()?;
         let review =
-            progress::watch("positions", &self.threads, &interrupt::control(), |runner| {
+            progress::watch("positions", &self.search.threads, &interrupt::control(), |runner| {
                 Review::of(&game, &player, seed, &runner)
             })?;
         if self.json {

@@ -16,7 +16,7 @@ use crate::commands::rules::rule_sheet;
 use crate::screen::Screen;
 
 const SMALLEST: (u16, u16) = (40, 12);
-const NARROWEST_PANEL: u16 = 21;
+const NARROWEST_PANEL: u16 = 19;
 
 const KEYS: [(&str, &str, &str); 9] = [
     ("click", "", "pick a cell; or use the arrows and Enter; or type a move"),
