@@ -17,6 +17,7 @@ impl<T: Send + 'static> Job<T> {
     }
 
     /// Asks for the result now.
+    #[cfg(feature = "full-screen")]
     pub fn hurry(&self) {
         self.control.stop();
     }
