@@ -163,7 +163,7 @@ mod tests {
         Sample::of((0..).zip(counts.iter().copied()))
     }
 
-    /// The examples of Newcombe (1998), "Two-sided confidence intervals for the single proportion".
+    /// Known values of Wilson's interval, two of them at 0% and 100%.
     #[rstest]
     #[case(81, 263, 0.2553, 0.3662)]
     #[case(15, 148, 0.0624, 0.1605)]
