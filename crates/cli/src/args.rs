@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::time::Duration;
 
 use anyhow::Result;
-use hexkin_engine::{PlayerSpec, units};
+use hexkin_engine::{PlayerSpec, all_cores, units};
 
 pub const GAME_HELP: &str = "The game, as NAME[:SIZE][,KEY=VALUE]...; the games command lists them";
 pub const PLAYER_HELP: &str = "random, a level (beginner, easy, medium, hard, max), or \
@@ -33,7 +33,6 @@ pub struct ThreadsArg {
 
 impl ThreadsArg {
     pub fn count(&self) -> usize {
-        let all_cores = || std::thread::available_parallelism().map_or(1, usize::from);
         self.threads.map_or_else(all_cores, usize::from)
     }
 

@@ -27,7 +27,7 @@ pub mod units;
 pub use control::Control;
 pub use mcts::{Analysis, Candidate, Mcts};
 pub use player::{Choice, Player, PlayerError, RandomPlayer};
-pub use spec::{PlayerSpec, PlayerSpecError};
+pub use spec::{PlayerSpec, PlayerSpecError, all_cores};
 
 /// Goes up whenever a seed would give other games, so that saved runs are never mixed.
 pub const VERSION: u32 = 1;

@@ -67,6 +67,11 @@ pub enum PlayerSpecError {
     },
 }
 
+/// How many threads "all cores" means on this machine.
+pub fn all_cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
 impl Search {
     fn set(&mut self, part: &str) -> Result<(), PlayerSpecError> {
         fn fill<T>(
@@ -119,7 +124,6 @@ impl Search {
             (None, None) => (self.default_sims, self.is_max().then_some(MAX_TIME)),
             written => written,
         };
-        let all_cores = || std::thread::available_parallelism().map_or(1, usize::from);
         let default_threads = || if self.is_max() { all_cores().min(MOST_THREADS) } else { 1 };
         Settings {
             sims: sims.unwrap_or(MOST_SIMS),

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
-use hexkin_engine::Control;
+use hexkin_engine::{Control, all_cores};
 
 use crate::journal::{Seen, Writer, line_of};
 use crate::plan::Plan;
@@ -55,9 +55,8 @@ struct Desk<'a, T, I> {
 impl<'a> Runner<'a> {
     /// On all cores, in silence, and saving nothing.
     pub fn new() -> Runner<'a> {
-        let threads = std::thread::available_parallelism().map_or(1, usize::from);
         Runner {
-            threads,
+            threads: all_cores(),
             control: Control::new(),
             progress: Box::new(|_, _| ()),
             save: None,

@@ -20,7 +20,7 @@ use hexkin_core::Registry;
 use crate::args::{PLAYER_HELP, SeedArg, ThreadsArg};
 use crate::input::PositionArg;
 use crate::pictures::ThemeArg;
-use crate::screen::Screen;
+use crate::screen::{Screen, is_dumb_terminal};
 use crate::{interrupt, output};
 use clock::TimeControl;
 use keeper::{Arrangement, Keeper};
@@ -86,9 +86,8 @@ impl Args {
             Sitting::new(game, players, clocks, self.seed.or_new(), keeper.clone(), chosen.clone())
         };
 
-        let on_terminal = io::stdin().is_terminal()
-            && io::stdout().is_terminal()
-            && std::env::var_os("TERM").is_none_or(|term| term != "dumb");
+        let on_terminal =
+            io::stdin().is_terminal() && io::stdout().is_terminal() && !is_dumb_terminal();
         let is_full = cfg!(feature = "full-screen") && on_terminal && !self.plain;
         leave_on_interrupt(keeper.clone(), is_full);
         let played = match is_full {
