@@ -59,7 +59,7 @@ impl Sandbox {
 
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_hexkin"));
-        command.args(line.split_whitespace()).current_dir(self.0.path());
+        command.args(shlex::split(line).unwrap()).current_dir(self.0.path());
         for folder in ["HOME", "XDG_STATE_HOME", "APPDATA"] {
             command.env(folder, self.0.path());
         }

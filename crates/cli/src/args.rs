@@ -7,8 +7,9 @@ use anyhow::Result;
 use hexkin_engine::{PlayerSpec, all_cores, units};
 
 pub const GAME_HELP: &str = "The game, as NAME[:SIZE][,KEY=VALUE]...; the games command lists them";
-pub const PLAYER_HELP: &str = "random, a level (beginner, easy, medium, hard, max), or \
-    mcts:KEY=VALUE,... with the keys sims, time, threads, memory and weights";
+pub const PLAYER_HELP: &str = "random, a level (beginner, easy, medium, hard, max), \
+    mcts:KEY=VALUE,... with the keys sims, time, threads, memory and weights, or gtp:COMMAND for an \
+    outside engine";
 
 #[derive(clap::Args)]
 pub struct SeedArg {

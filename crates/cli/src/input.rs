@@ -1,42 +1,55 @@
-//! Positions and files that commands are given.
+//! The one position that a command is given: as words, as a link or in a file.
 
-use std::fs::File;
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
+use hexkin_core::words::listed;
 use hexkin_core::{Game, GameType, Registry};
-use hexkin_record::read_games;
+use hexkin_record::{Entry, Format, Games, is_link};
 
+use crate::archives::{GameArg, explain, name_of, open, warn};
 use crate::output;
 
 #[derive(clap::Args)]
 pub struct PositionArg {
-    /// A game and its moves (hex:9 e5 swap c4), or a file with a saved game, or - for standard input
+    /// A game and its moves (hex:9 e5 swap c4), a file (JSON, SGF or a move list), a link, or - for standard input
     #[arg(value_name = "POSITION", required = true)]
     words: Vec<String>,
+    /// In a file of many games, take game N [default: 1]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    pick: Option<u64>,
+    /// Take the position after move N
+    #[arg(long, value_name = "N")]
+    after: Option<usize>,
+    #[command(flatten)]
+    assumed: GameArg,
 }
 
-/// A game, and the file that it came from.
+/// A game, and where it came from.
 pub struct Loaded {
-    pub game: Game,
-    pub source: Option<Source>,
-}
-
-pub struct Source {
-    pub path: PathBuf,
-    pub has_more_games: bool,
+    pub entry: Entry,
+    source: Option<PathBuf>,
+    /// What else the source holds.
+    rest: Vec<String>,
 }
 
 impl Loaded {
-    /// Refuses to write this one game over the many that it came from.
-    pub fn check_overwrite(&self, target: &Path) -> Result<()> {
-        let holds_more =
-            |source: &Source| source.has_more_games && output::is_same_file(&source.path, target);
-        if self.source.as_ref().is_some_and(holds_more) {
+    /// Refuses to replace the source with less than it had. A picture has no `format`.
+    pub fn check_overwrite(&self, target: &Path, format: Option<Format>) -> Result<()> {
+        if !self.source.as_ref().is_some_and(|source| output::is_same_file(source, target)) {
+            return Ok(());
+        }
+        let mut lost = match format {
+            Some(format) => self.entry.write(format)?.left_out,
+            None => vec!["the game".to_owned()],
+        };
+        lost.extend(self.rest.iter().chain(&self.entry.ignored).cloned());
+        lost.extend(self.entry.warnings.first().map(|_| "what the warning names".to_owned()));
+        if !lost.is_empty() {
             bail!(
-                "{} holds other games too, which would be lost; give another file",
-                target.display()
+                "{} holds {} too, which would be lost; give another file",
+                target.display(),
+                listed(lost, "and")
             );
         }
         Ok(())
@@ -46,47 +59,78 @@ impl Loaded {
 impl PositionArg {
     #[cfg(feature = "full-screen")]
     pub fn is_empty(&self) -> bool {
-        self.words.is_empty()
+        self.words.is_empty() && self.assumed.game.is_none()
     }
 
     /// With no words, this is the start of the registry's first game.
     pub fn load(&self, registry: &Registry) -> Result<Loaded> {
-        if let [word] = &self.words[..]
-            && registry.game(word).is_err()
-            && (word == "-"
-                || word.contains(['/', '\\', '.']) && !word.contains(' ')
-                || Path::new(word).exists())
-        {
-            return load_file(Path::new(word), registry);
+        let mut loaded = match &self.words[..] {
+            [link] if is_link(link) => {
+                self.pick_from("the link", self.assumed.read(link.as_bytes(), registry)?)?
+            }
+            [word] if registry.game(word).is_err() && is_path(word) => {
+                let path = Path::new(word);
+                let loaded =
+                    self.pick_from(&name_of(path), self.assumed.read(open(path)?, registry)?)?;
+                Loaded { source: Some(path.to_owned()), ..loaded }
+            }
+            _ => {
+                Loaded { entry: self.play_words(registry)?.into(), source: None, rest: Vec::new() }
+            }
+        };
+        if let Some(count) = self.after {
+            let game = &loaded.entry.game;
+            let length = game.moves().len();
+            if count > length {
+                bail!("there is no position after move {count}: the game has {length}");
+            }
+            let earlier = game.after(count);
+            if count < length || earlier.is_over() != game.is_over() {
+                loaded.rest.push("the rest of the game".to_owned());
+            }
+            loaded.entry.follow(&earlier);
         }
-        let mut words = self.words.iter().flat_map(|word| word.split_whitespace());
-        let spec = words.next().or(registry.games().first().map(GameType::name));
+        Ok(loaded)
+    }
+
+    fn play_words(&self, registry: &Registry) -> Result<Game> {
+        if self.pick > Some(1) {
+            bail!("--pick is for a file of many games");
+        }
+        let mut words = self.words.iter().flat_map(|word| word.split_whitespace()).peekable();
+        let assumed = self.assumed.game.as_deref();
+        let written = words.next_if(|word| assumed.is_none() || registry.game(word).is_ok());
+        let spec = written.or(assumed).or(registry.games().first().map(GameType::name));
         let mut game = Game::new(&registry.rules(spec.unwrap_or_default())?);
         game.play_all(words)?;
-        Ok(Loaded { game, source: None })
+        Ok(game)
+    }
+
+    fn pick_from(&self, name: &str, mut games: Games<'_>) -> Result<Loaded> {
+        let wanted = self.pick.unwrap_or(1);
+        let Some((number, read)) = (1..=wanted).zip(&mut games).last() else {
+            bail!("{name}: there is no game here")
+        };
+        if number < wanted && (read.is_ok() || number > 1) {
+            bail!("{name} has no game {wanted}: it holds {number}");
+        }
+        let entry = read.map_err(|error| explain(name, error))?;
+        warn(name, number, &entry);
+        let has_more_games = number > 1 || games.next().is_some();
+        if has_more_games && self.pick.is_none() {
+            output::note(format!(
+                "{name} holds more than one game; this is the first, and --pick N takes another"
+            ));
+        }
+        let rest = [(has_more_games, "other games"), (games.has_other_text(), "other text")];
+        let rest =
+            rest.into_iter().filter(|(is_there, _)| *is_there).map(|(_, what)| what.to_owned());
+        Ok(Loaded { entry, source: None, rest: rest.collect() })
     }
 }
 
-fn load_file(path: &Path, registry: &Registry) -> Result<Loaded> {
-    let mut games = read_games(open(path)?, registry);
-    let Some(first) = games.next() else { bail!("{}: there is no game here", name_of(path)) };
-    let game = first.with_context(|| name_of(path))?;
-    let has_more_games = games.next().is_some();
-    if has_more_games {
-        output::note(format!("{} holds more than one game; this is the first", name_of(path)));
-    }
-    Ok(Loaded { game, source: Some(Source { path: path.to_owned(), has_more_games }) })
-}
-
-/// Opens a file, or standard input for `-`.
-pub fn open(path: &Path) -> Result<Box<dyn Read>> {
-    if path == Path::new("-") {
-        return Ok(Box::new(io::stdin()));
-    }
-    Ok(Box::new(File::open(path).with_context(|| format!("cannot read {}", path.display()))?))
-}
-
-/// A file's name in messages.
-pub fn name_of(path: &Path) -> String {
-    if path == Path::new("-") { "standard input".to_owned() } else { path.display().to_string() }
+fn is_path(word: &str) -> bool {
+    word == "-"
+        || word.contains(['/', '\\', '.']) && !word.contains(' ')
+        || Path::new(word).exists()
 }

@@ -15,6 +15,12 @@ pub fn on_interrupt(handler: impl FnMut() + Send + 'static) {
 pub fn control() -> Control {
     let control = Control::new();
     let shared = control.clone();
-    on_interrupt(move || if shared.is_stopped() { std::process::exit(1) } else { shared.stop() });
+    on_interrupt(move || if shared.is_stopped() { exit(1) } else { shared.stop() });
     control
+}
+
+/// Ends the program at once, and every engine that it has started.
+pub fn exit(status: i32) -> ! {
+    hexkin_engine::stop_outside_engines();
+    std::process::exit(status)
 }

@@ -8,13 +8,16 @@
 //! }
 //! ```
 
+mod archives;
 mod args;
 mod commands;
 mod input;
 mod interrupt;
 mod output;
+mod pace;
 mod pictures;
 mod progress;
+mod records;
 mod runs;
 mod screen;
 
@@ -37,7 +40,9 @@ pub fn run_with_source(registry: Registry, source: &Path) -> ExitCode {
 }
 
 fn run_command(registry: &Registry, source: Option<&Path>) -> ExitCode {
-    match commands::Cli::parse().run(registry, source) {
+    let result = commands::Cli::parse().run(registry, source);
+    hexkin_engine::stop_outside_engines();
+    match result {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if error.is::<output::ClosedPipe>() => ExitCode::SUCCESS,
         Err(error) => {

@@ -22,7 +22,12 @@ impl std::error::Error for ClosedPipe {}
 
 pub fn print(text: impl AsRef<str>) -> Result<()> {
     let mut out = io::stdout().lock();
-    match out.write_all(text.as_ref().as_bytes()).and_then(|()| out.flush()) {
+    printed(out.write_all(text.as_ref().as_bytes()).and_then(|()| out.flush()))
+}
+
+/// What the result of a write to standard output means for the command.
+pub fn printed(result: io::Result<()>) -> Result<()> {
+    match result {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Err(ClosedPipe.into()),
         other => other.context("cannot write the output"),
     }

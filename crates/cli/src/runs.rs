@@ -87,6 +87,12 @@ impl RunArgs {
             run(seed, &self.shard.into_iter().fold(runner, Runner::shard))
         })?;
         self.result.deliver(&result)?;
+        if let RunResult::Match(duel) = &result
+            && duel.time.is_none()
+        {
+            let times = duel.players.iter().zip(duel.time_used);
+            times.for_each(|(player, time)| output::note(format!("{player} used {time}")));
+        }
         if control.is_stopped() {
             let advice = if self.save.is_some() {
                 "the same command resumes the run"

@@ -82,18 +82,19 @@ pub struct Game {
     setup: Option<Position>,
     position: Position,
     moves: Vec<Move>,
-    conceded: Option<(Seat, Concession)>,
+    /// A result that the board does not show. A draw has no concession.
+    ruling: Option<(Winner, Option<Concession>)>,
 }
 
 impl Game {
     /// A game before its first move.
     pub fn new(rules: &Rules) -> Game {
-        Game { setup: None, position: Position::new(rules), moves: Vec::new(), conceded: None }
+        Game { setup: None, position: Position::new(rules), moves: Vec::new(), ruling: None }
     }
 
     /// A game that starts from a set-up position. The first seat is blue, and nobody may swap.
     pub fn from_position(position: Position) -> Game {
-        Game { setup: Some(position.clone()), position, moves: Vec::new(), conceded: None }
+        Game { setup: Some(position.clone()), position, moves: Vec::new(), ruling: None }
     }
 
     /// The rules.
@@ -203,7 +204,7 @@ impl Game {
                 self.position = self.position.mirrored().ok_or(MoveError::NoMirror)?;
             }
             Move::Pass => self.position.pass()?,
-            Move::Resign => self.conceded = Some((self.to_move(), Concession::Resignation)),
+            Move::Resign => self.concede(self.to_move(), Concession::Resignation)?,
         }
         self.moves.push(mv);
         Ok(())
@@ -229,11 +230,21 @@ impl Game {
 
     /// Ends the game with a loss for `loser`, whoever is to move.
     pub fn concede(&mut self, loser: Seat, how: Concession) -> Result<(), MoveError> {
+        self.adjudicate(loser.other().into(), how)
+    }
+
+    /// Ends the game with a result that the board does not show: a win by `how`, or an agreed draw.
+    pub fn adjudicate(&mut self, winner: Winner, how: Concession) -> Result<(), MoveError> {
         if self.is_over() {
             return Err(MoveError::GameOver);
         }
-        self.conceded = Some((loser, how));
+        self.ruling = Some((winner, winner.seat().map(|_| how)));
         Ok(())
+    }
+
+    /// How the loser gave the game away, if it was not decided on the board.
+    pub fn concession(&self) -> Option<Concession> {
+        self.ruling?.1
     }
 
     /// The game as it stood after its first `count` moves.
@@ -256,13 +267,13 @@ impl Game {
 
     /// Whether the game has ended.
     pub fn is_over(&self) -> bool {
-        self.conceded.is_some() || self.position.outcome().is_some()
+        self.ruling.is_some() || self.position.outcome().is_some()
     }
 
     /// Who won, once the game has ended.
     pub fn winner(&self) -> Option<Winner> {
-        match (self.conceded, self.position.outcome()) {
-            (Some((loser, _)), _) => Some(loser.other().into()),
+        match (self.ruling, self.position.outcome()) {
+            (Some((winner, _)), _) => Some(winner),
             (None, Some(Outcome::Win(colour))) => Some(self.seat_of(colour).into()),
             (None, Some(Outcome::Draw)) => Some(Winner::Draw),
             (None, None) => None,
@@ -272,7 +283,7 @@ impl Game {
     /// Who won and how, once the game has ended.
     pub fn verdict(&self) -> Option<Verdict> {
         let winner = self.winner()?;
-        let mut by: Vec<String> = self.conceded.iter().map(|(_, how)| how.name().into()).collect();
+        let mut by: Vec<String> = self.concession().iter().map(|how| how.name().into()).collect();
         let mut chain = Vec::new();
         for win in self.position.wins() {
             by.push(win.name);

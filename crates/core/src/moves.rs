@@ -131,6 +131,10 @@ impl Move {
     /// Reads a move such as `f6`, `c3+e5/d4` or `swap`, in any letter case. Whether it is legal
     /// is for [`Game::play`](crate::Game::play) to say.
     pub fn parse(board: &Board, text: &str) -> Result<Move, MoveError> {
+        // Nearly every move of an archive is a cell's name as it stands.
+        if let Some(cell) = board.cell_named_exactly(text) {
+            return Ok(cell.into());
+        }
         Move::from_word(text.trim()).map_or_else(|| Steps::parse(board, text).map(Move::Steps), Ok)
     }
 

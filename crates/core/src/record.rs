@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Board, Cell, Colour, Concession, Game, MoveError, Position, RecordError, Refusal, Registry,
-    Stone, Winner,
+    Board, Cell, Colour, Concession, Game, MoveError, Notes, Position, RecordError, Refusal,
+    Registry, Stone, Winner,
 };
 
 /// A game as it is stored. To read one, only `game` and `moves` are needed.
@@ -34,6 +34,9 @@ pub struct Record {
     /// The final position. Ignored on input.
     #[serde(skip_deserializing)]
     pub stones: StoneLists,
+    /// Names, a date and comments.
+    #[serde(default, skip_serializing_if = "Notes::is_empty")]
+    pub notes: Notes,
 }
 
 fn first_format() -> u32 {
@@ -71,10 +74,11 @@ fn first_colour() -> Colour {
 
 impl StoneLists {
     fn of(position: &Position) -> StoneLists {
-        let [blue, red, neutral] = Stone::ALL.map(|kind| {
-            let cells = position.stones().filter(|&(_, stone)| stone == kind);
-            cells.map(|(cell, _)| position.board().name(cell).to_owned()).collect()
-        });
+        let mut lists = Stone::ALL.map(|kind| Vec::with_capacity(position.count(kind)));
+        for (cell, stone) in position.stones() {
+            lists[stone as usize].push(position.board().name(cell).to_owned());
+        }
+        let [blue, red, neutral] = lists;
         StoneLists { blue, red, neutral }
     }
 
@@ -116,11 +120,12 @@ impl Record {
             by: verdict.map(|verdict| verdict.by).unwrap_or_default(),
             regions,
             stones: StoneLists::of(game.position()),
+            notes: Notes::default(),
         }
     }
 
     /// Referees the record. The board decides the result; where it leaves the game open, a stated
-    /// win by resignation, time or forfeit is kept.
+    /// result is kept, and a win for no stated reason counts as a resignation.
     pub fn replay(&self, registry: &Registry) -> Result<Game, RecordError> {
         if !(1..=Record::FORMAT).contains(&self.format) {
             return Err(RecordError::Format(self.format));
@@ -135,9 +140,9 @@ impl Record {
         };
         game.play_all(&self.moves)?;
         let stated = Concession::ALL.into_iter().find(|how| self.by == [how.name()]);
-        if let (Some(winner), Some(how)) = (self.winner.and_then(Winner::seat), stated) {
+        if let Some(winner) = self.winner {
             // This fails only if the board has already decided.
-            game.concede(winner.other(), how).ok();
+            game.adjudicate(winner, stated.unwrap_or(Concession::Resignation)).ok();
         }
         Ok(game)
     }

@@ -17,6 +17,7 @@
 
 mod control;
 mod mcts;
+mod outside;
 mod player;
 mod search;
 mod shortest;
@@ -26,6 +27,7 @@ pub mod units;
 
 pub use control::Control;
 pub use mcts::{Analysis, Candidate, Mcts};
+pub use outside::stop_outside_engines;
 pub use player::{Choice, Player, PlayerError, RandomPlayer};
 pub use spec::{PlayerSpec, PlayerSpecError, all_cores};
 

@@ -1,12 +1,17 @@
 //! What every computer player can do, and the simplest of them.
 
-use hexkin_core::{Game, Move, Rng};
+use hexkin_core::{Game, Move, Rng, Rules};
 
 use crate::Control;
 
 /// Something that chooses moves. It may remember earlier calls, but is given the whole game each
 /// time, since moves can be taken back.
 pub trait Player: Send {
+    /// Gets ready to play, so that this is not counted as time for a move. It need not be called.
+    fn prepare(&mut self, _rules: &Rules, _control: &Control) -> Result<(), PlayerError> {
+        Ok(())
+    }
+
     /// A legal move for the seat to move.
     fn choose(&mut self, game: &Game, control: &Control) -> Result<Choice, PlayerError>;
 }
@@ -34,6 +39,12 @@ pub enum PlayerError {
     /// There is nothing to choose.
     #[error("the game is over")]
     GameOver,
+    /// The player loses this game for this reason, and can play others.
+    #[error("{0}")]
+    Forfeit(String),
+    /// The control was stopped, and the player cannot hurry.
+    #[error("interrupted")]
+    Stopped,
     /// The player broke down, for this reason.
     #[error("{0}")]
     Failed(String),

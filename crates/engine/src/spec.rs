@@ -1,4 +1,4 @@
-//! Player specs: `human`, `random`, a level, or `mcts:KEY=VALUE,...`.
+//! Player specs: `human`, `random`, a level, `mcts:KEY=VALUE,...` or `gtp:COMMAND`.
 
 use std::fmt;
 use std::str::FromStr;
@@ -7,6 +7,7 @@ use std::time::Duration;
 use hexkin_core::words::{Unknown, quoted};
 
 use crate::mcts::Settings;
+use crate::outside::{Launch, Outside};
 use crate::units::{memory_text, parse_memory, parse_time, time_text};
 use crate::{Mcts, Player, RandomPlayer};
 
@@ -26,8 +27,8 @@ const SEARCHERS: [(&str, Option<u64>); 6] = [
 const MAX_TIME: Duration = Duration::from_secs(3);
 const KEYS: [&str; 5] = ["sims", "time", "threads", "memory", "weights"];
 
-/// A player as users name one: `human`, `random`, a level from `beginner` to `max`, or
-/// `mcts:sims=2000,threads=2`. A level takes the same keys as `mcts`.
+/// A player as users name one: `human`, `random`, a level from `beginner` to `max`,
+/// `mcts:sims=2000,threads=2`, or `gtp:COMMAND` for an outside engine. A level takes the same keys as `mcts`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PlayerSpec(Kind);
 
@@ -36,6 +37,7 @@ enum Kind {
     Human,
     Random,
     Search(Search),
+    Outside(Launch),
 }
 
 /// A searcher, with the keys that were written for it.
@@ -145,12 +147,19 @@ impl PlayerSpec {
         self.0 == Kind::Human
     }
 
+    /// Whether the seed alone decides its moves: not a clock, a race between threads, a person or
+    /// another program.
+    pub fn is_repeatable(&self) -> bool {
+        self.0 == Kind::Random || self.sims().is_some() && self.threads() == 1
+    }
+
     /// The computer player for a seed, or `None` for `human`.
     pub fn player(&self, seed: u64) -> Option<Box<dyn Player>> {
         match &self.0 {
             Kind::Human => None,
             Kind::Random => Some(Box::new(RandomPlayer::new(seed))),
             Kind::Search(search) => Some(Box::new(Mcts::new(search.settings(), seed))),
+            Kind::Outside(launch) => Some(Box::new(Outside::new(launch.clone()))),
         }
     }
 
@@ -236,7 +245,15 @@ impl FromStr for PlayerSpec {
         let kind = match lower.as_str() {
             "human" => Kind::Human,
             "random" => Kind::Random,
-            _ => return Err(Unknown::new("player", name.trim(), PlayerSpec::names()).into()),
+            "gtp" => return Ok(PlayerSpec(Kind::Outside(options.parse()?))),
+            _ => {
+                return Err(Unknown::new(
+                    "player",
+                    name.trim(),
+                    PlayerSpec::names().chain(["gtp"]),
+                )
+                .into());
+            }
         };
         let expected = "only mcts and the levels take options";
         parts().next().map_or(Ok(PlayerSpec(kind)), |part| {
@@ -250,6 +267,7 @@ impl fmt::Display for PlayerSpec {
         let search = match &self.0 {
             Kind::Human => return f.pad("human"),
             Kind::Random => return f.pad("random"),
+            Kind::Outside(launch) => return f.pad(&format!("gtp:{launch}")),
             Kind::Search(search) => search,
         };
         let values = [
@@ -278,6 +296,7 @@ mod tests {
     #[case("mcts:time=0.5s", "mcts:time=500ms")]
     #[case("MCTS: memory=1.5gb, sims=2_000", "mcts:sims=2000,memory=1536MiB")]
     #[case("max:threads=3,weights=none", "max:threads=3,weights=none")]
+    #[case("GTP: time=2s send='a b'  ./engine -x", "gtp:time=2s send='a b'  ./engine -x")]
     fn specs_resolve_and_round_trip(#[case] typed: &str, #[case] resolved: &str) {
         let spec: PlayerSpec = typed.parse().unwrap();
         assert_eq!(spec.to_string(), resolved);
@@ -295,6 +314,11 @@ mod tests {
     #[case("mcts:memory=1kb", "from 1MiB")]
     #[case("mcts:sims=1,sims=2", "given twice")]
     #[case("random:sims=1", "only mcts")]
+    #[case("gtp:", "needs a command")]
+    #[case("gtp:first=white", "needs a command")]
+    #[case("gtp:engine 'open", "quote")]
+    #[case("gtp:first=green engine", "black or white")]
+    #[case("gtp:frist=white engine", "did you mean 'first'?")]
     fn a_bad_spec_says_what_is_valid(#[case] typed: &str, #[case] expected: &str) {
         let message = typed.parse::<PlayerSpec>().unwrap_err().to_string();
         assert!(message.contains(expected), "{message}");

@@ -5,11 +5,11 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 
 use hexkin_core::words::quoted;
-use hexkin_core::{Game, Winner};
+use hexkin_core::{Concession, Game, Winner};
 use serde::{Deserialize, Serialize};
 
 use crate::plan::{Header, Plan};
-use crate::series::{CERTAIN, Played, Series};
+use crate::series::{CERTAIN, Played, Series, Spent};
 use crate::{FORMAT, LabError, Shard};
 
 const HEADER_START: &[u8] = br#"{"run":"#;
@@ -25,9 +25,17 @@ struct Entry {
     winner: Option<Winner>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     values: Vec<Option<u16>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    spent: Option<[Spent; 2]>,
+    /// Only a forfeit is stated, since the moves show every other end.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    by: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    reason: Option<String>,
 }
 
-pub(crate) fn line_of(series: &Series, index: u64, Played { game, values }: &Played) -> String {
+pub(crate) fn line_of(series: &Series, index: u64, played: &Played) -> String {
+    let Played { game, values, spent, reason } = played;
     json_line(&Entry {
         game: game.rules().spec().to_string(),
         series: series.name.clone(),
@@ -35,6 +43,9 @@ pub(crate) fn line_of(series: &Series, index: u64, Played { game, values }: &Pla
         moves: game.moves().iter().map(|mv| mv.text(game.board())).collect(),
         winner: game.winner(),
         values: values.clone(),
+        spent: *spent,
+        by: reason.iter().map(|_| Concession::Forfeit.name().to_owned()).collect(),
+        reason: reason.clone(),
     })
 }
 
@@ -195,6 +206,10 @@ impl Reader {
             })?;
             let mut game = Game::new(&plan.series[place].rules);
             game.play_all(&entry.moves).map_err(|error| self.damaged(error))?;
+            if entry.reason.is_some() {
+                game.concede(game.to_move(), Concession::Forfeit)
+                    .map_err(|error| self.damaged(error))?;
+            }
             let has_sound_values = entry.values.len() <= entry.moves.len()
                 && entry.values.iter().all(|&value| value <= Some(CERTAIN));
             if !game.is_over() || game.winner() != entry.winner || !has_sound_values {
@@ -202,7 +217,11 @@ impl Reader {
             }
             if !seen.contains(place, entry.index) {
                 seen.insert(place, entry.index);
-                count(place, entry.index, Played { game, values: entry.values });
+                count(
+                    place,
+                    entry.index,
+                    Played { game, values: entry.values, spent: entry.spent, reason: entry.reason },
+                );
             }
         }
         Ok(())

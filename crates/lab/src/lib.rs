@@ -29,7 +29,7 @@ pub use comparison::{
     Tension,
 };
 pub use contestant::Contestant;
-pub use duel::{Match, MatchResult, Sprt, SprtResult};
+pub use duel::{Forfeit, Match, MatchResult, Sprt, SprtResult, TimeUsed};
 pub use error::LabError;
 pub use journal::saved_seed;
 pub use output::Format;

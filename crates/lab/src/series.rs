@@ -1,7 +1,10 @@
 //! A series is many games of one kind, each of which follows from the seed and its number alone.
 
-use hexkin_core::{Cell, Game, Move, Position, Rng, Rules, Seat};
-use hexkin_engine::{Choice, Control};
+use std::time::Instant;
+
+use hexkin_core::{Cell, Concession, Game, Move, Position, Rng, Rules, Seat};
+use hexkin_engine::{Choice, Control, PlayerError};
+use serde::{Deserialize, Serialize};
 
 use crate::plan::Header;
 use crate::{Contestant, LabError};
@@ -41,6 +44,26 @@ pub(crate) struct Played {
     pub(crate) game: Game,
     /// For each move, the mover's own estimate of its chance. Empty if there is none at all.
     pub(crate) values: Vec<Option<u16>>,
+    /// In a match, what each player spent, in the order in which they were given.
+    pub(crate) spent: Option<[Spent; 2]>,
+    /// Why the game was forfeited, if it was.
+    pub(crate) reason: Option<String>,
+}
+
+/// A player's moves, and the time that they took by the wall clock.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Spent {
+    pub(crate) moves: u64,
+    pub(crate) micros: u64,
+    pub(crate) longest_micros: u64,
+}
+
+impl Spent {
+    pub(crate) fn add(&mut self, more: Spent) {
+        self.moves = self.moves.saturating_add(more.moves);
+        self.micros = self.micros.saturating_add(more.micros);
+        self.longest_micros = self.longest_micros.max(more.longest_micros);
+    }
 }
 
 /// FNV-1a, which unlike the standard hashers is the same everywhere and for ever.
@@ -107,31 +130,49 @@ impl Series {
         let mut players = contestants.each_ref().map(|player| (player.make)(rng.next_u64()));
         let (mut game, mut values) = (Game::new(&self.rules), Vec::new());
         let mut opening = self.opening(game.position(), index, &mut rng);
+        let failed = |player: usize, problem: String| LabError::Player {
+            player: contestants[player].name().to_owned(),
+            game: self.name.clone(),
+            number: index + 1,
+            problem,
+        };
+        for (place, player) in players.iter_mut().enumerate() {
+            match player.prepare(&self.rules, control) {
+                _ if control.is_stopped() => return Ok(None),
+                ready => ready.map_err(|error| failed(place, error.to_string()))?,
+            }
+        }
+        let (mut spent, mut reason) = ([Spent::default(); 2], None);
+        let is_timed = self.role == Role::Match;
         while !game.is_over() {
             let mover = usize::from(game.to_move() != self.seat_of_first_player(index));
-            let failed = |problem: String| LabError::Player {
-                player: contestants[mover].name().to_owned(),
-                game: self.name.clone(),
-                number: index + 1,
-                problem,
-            };
-            let choice = match opening.take() {
-                Some(mv) => Choice::from(mv),
-                None => players[mover]
-                    .choose(&game, control)
-                    .map_err(|error| failed(error.to_string()))?,
-            };
-            if control.is_stopped() {
-                return Ok(None);
+            let started = (is_timed && opening.is_none()).then(Instant::now);
+            let chosen = opening
+                .take()
+                .map_or_else(|| players[mover].choose(&game, control), |mv| Ok(Choice::from(mv)));
+            if let Some(micros) = started.map(|started| started.elapsed().as_micros() as u64) {
+                spent[mover].add(Spent { moves: 1, micros, longest_micros: micros });
             }
-            if let Some(value) = choice.value {
-                values.resize(game.moves().len(), None);
-                values.push(Some((value.clamp(0.0, 1.0) * f64::from(CERTAIN)).round() as u16));
-            }
-            game.play(choice.mv)
-                .map_err(|error| failed(format!("its move is illegal: {error}")))?;
+            let played = match chosen {
+                _ if control.is_stopped() => return Ok(None),
+                Err(PlayerError::Forfeit(why)) => {
+                    reason = Some(why);
+                    game.concede(game.to_move(), Concession::Forfeit)
+                }
+                Err(error) => return Err(failed(mover, error.to_string())),
+                Ok(choice) => {
+                    if let Some(value) = choice.value {
+                        values.resize(game.moves().len(), None);
+                        values.push(Some(
+                            (value.clamp(0.0, 1.0) * f64::from(CERTAIN)).round() as u16
+                        ));
+                    }
+                    game.play(choice.mv)
+                }
+            };
+            played.map_err(|error| failed(mover, format!("its move is illegal: {error}")))?;
         }
-        Ok(Some(Played { game, values }))
+        Ok(Some(Played { game, values, spent: is_timed.then_some(spent), reason }))
     }
 }
 

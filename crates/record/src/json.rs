@@ -1,101 +1,110 @@
-//! Finding the JSON objects in a stream, so that a broken one spoils no other.
+//! hexkin's own records.
 
-use std::io::{self, BufRead};
+use hexkin_core::words::quoted;
+use hexkin_core::{Concession, Game, Notes, Record, Registry};
+use serde_json::{Deserializer, Value};
 
-/// The most that one game may take up.
-pub(crate) const MOST_BYTES: usize = 16 << 20;
+use crate::Entry;
+use crate::fault::{Fault, Parsed};
+use crate::text::{after, decode};
 
-/// One piece of the stream, and the line on which it starts.
-pub(crate) struct Piece {
-    pub(crate) line: usize,
-    pub(crate) content: Content,
+/// Fields that follow from the moves, so that nothing is lost by ignoring them.
+const DERIVED: [&str; 2] = ["regions", "stones"];
+
+/// A game's record as one line of JSON, with its line end.
+pub fn json_line(game: &Game) -> String {
+    write(game, &Notes::default())
 }
 
-pub(crate) enum Content {
-    /// An object, whole or cut short.
-    Object(Vec<u8>),
-    /// Text between two objects, which may be what is left of a third.
-    Stray,
-    TooLarge,
+pub(crate) fn write(game: &Game, notes: &Notes) -> String {
+    let mut record = Record::of(game);
+    record.notes = notes.clone();
+    serde_json::to_string(&record).expect("a record is plain data") + "\n"
 }
 
-/// Splits a stream into objects, whether they stand one a line, over several lines or in an array.
-/// Text before the first and after the last is passed over.
-pub(crate) struct Splitter<R> {
-    input: R,
-    line: usize,
-    has_object: bool,
-    gave_up: bool,
+/// Whether a record, sound or not, begins here. A brace in prose does not begin one.
+pub(crate) fn starts(text: &[u8]) -> bool {
+    let Some(rest) = text.strip_prefix(b"{").map(<[u8]>::trim_ascii_start) else { return false };
+    !rest.first().is_some_and(u8::is_ascii_alphanumeric)
+        || ["format:", "game:", "moves:"].iter().any(|key| after(rest, key).is_some())
 }
 
-impl<R: BufRead> Splitter<R> {
-    pub(crate) fn new(input: R) -> Splitter<R> {
-        Splitter { input, line: 1, has_object: false, gave_up: false }
-    }
+/// The length of the line with which a saved run begins, if this is one. Its games are records.
+pub(crate) fn run_header(text: &[u8]) -> Option<usize> {
+    text.starts_with(br#"{"run":"#).then(|| extent(text))
+}
 
-    pub(crate) fn next_piece(&mut self) -> io::Result<Option<Piece>> {
-        if self.gave_up {
-            return Ok(None);
-        }
-        let (mut stray_line, mut skipped) = (None, 0);
-        let found = self.consume_until(|byte, line| {
-            skipped += 1;
-            if !byte.is_ascii_whitespace() && !b"{[],\xef\xbb\xbf".contains(&byte) {
-                stray_line.get_or_insert(line);
+/// Where an object ends, or where the next begins if it is cut short.
+fn extent(text: &[u8]) -> usize {
+    let (mut depth, mut in_string, mut escaped) = (0usize, false, false);
+    for (at, &byte) in text.iter().enumerate() {
+        match byte {
+            b'\n' | b'\r' => (in_string, escaped) = (false, false),
+            _ if escaped => escaped = false,
+            b'\\' => escaped = in_string,
+            b'"' => in_string = !in_string,
+            b'{' if !in_string => {
+                let before = &text[..at];
+                if matches!(before.last(), Some(b'\n' | b'\r'))
+                    && !before.trim_ascii_end().ends_with(b":")
+                {
+                    return at;
+                }
+                depth += 1;
             }
-            byte == b'{' || skipped > MOST_BYTES
-        })?;
-        let line = self.line;
-        let piece = match stray_line.filter(|_| self.has_object) {
-            _ if !found => return Ok(None),
-            _ if skipped > MOST_BYTES => Piece { line, content: Content::TooLarge },
-            Some(line) => Piece { line, content: Content::Stray },
-            None => Piece { line, content: self.object()? },
-        };
-        self.has_object = true;
-        self.gave_up = matches!(piece.content, Content::TooLarge);
-        Ok(Some(piece))
-    }
-
-    fn object(&mut self) -> io::Result<Content> {
-        let mut text: Vec<u8> = Vec::new();
-        let (mut depth, mut in_string, mut escaped) = (0usize, false, false);
-        self.consume_until(|byte, _| {
-            let at_line_start = matches!(text.last(), Some(b'\n' | b'\r'));
-            let is_cut_short =
-                byte == b'{' && at_line_start && !text.trim_ascii_end().ends_with(b":");
-            if (depth == 0 && !text.is_empty()) || is_cut_short || text.len() > MOST_BYTES {
-                return true;
-            }
-            match byte {
-                b'\n' => (in_string, escaped) = (false, false),
-                _ if escaped => escaped = false,
-                b'\\' => escaped = in_string,
-                b'"' => in_string = !in_string,
-                b'{' if !in_string => depth += 1,
-                b'}' if !in_string => depth -= 1,
-                _ => {}
-            }
-            text.push(byte);
-            false
-        })?;
-        Ok(if text.len() > MOST_BYTES { Content::TooLarge } else { Content::Object(text) })
-    }
-
-    /// Consumes bytes up to the first that `stop` accepts, and tells whether there was one.
-    fn consume_until(&mut self, mut stop: impl FnMut(u8, usize) -> bool) -> io::Result<bool> {
-        loop {
-            let buffer = self.input.fill_buf().inspect_err(|_| self.gave_up = true)?;
-            let stopped = buffer.iter().position(|&byte| {
-                let stops = stop(byte, self.line);
-                self.line += usize::from(!stops && byte == b'\n');
-                stops
-            });
-            let length = buffer.len();
-            self.input.consume(stopped.unwrap_or(length));
-            if stopped.is_some() || length == 0 {
-                return Ok(stopped.is_some());
-            }
+            b'}' if !in_string && depth == 1 => return at + 1,
+            b'}' if !in_string => depth -= 1,
+            _ => {}
         }
     }
+    text.len()
+}
+
+pub(crate) fn read(text: &[u8], registry: &Registry) -> Parsed {
+    let length = extent(text);
+    Parsed { length, entry: referee(decode(&text[..length], None).trim_end(), registry) }
+}
+
+fn referee(text: &str, registry: &Registry) -> Result<Entry, Fault> {
+    let (record, unknown) = parse(text).or_else(|error| without_notes(text).ok_or(error))?;
+    let mut entry = Entry::from(record.replay(registry).map_err(|error| Fault::new(0, error))?);
+    if let Some(winner) = record.winner {
+        entry.state_result(winner, Concession::Resignation);
+    }
+    let conceded = entry.game.concession().map(Concession::name);
+    if conceded.is_some_and(|how| record.by.iter().any(|stated| stated != how)) {
+        let warning = format!("the moves show no win by {}", quoted(&record.by.join(" and ")));
+        entry.warn(&warning);
+    }
+    entry.notes = record.notes;
+    entry.notes.truncate(entry.game.moves().len());
+    unknown.iter().for_each(|field| entry.ignore(&format!("the field {}", quoted(field))));
+    Ok(entry)
+}
+
+/// The record, and its first few unknown fields.
+fn parse(text: &str) -> Result<(Record, Vec<String>), Fault> {
+    let mut unknown: Vec<String> = Vec::new();
+    let record = serde_ignored::deserialize(&mut Deserializer::from_str(text), |path| {
+        let field = path.to_string();
+        if unknown.len() < 4 && !DERIVED.contains(&field.as_str()) {
+            unknown.push(field);
+        }
+    });
+    record.map(|record| (record, unknown)).map_err(|error: serde_json::Error| {
+        let message = error.to_string();
+        let problem = message.rsplit_once(" at line ").map_or(&message[..], |(problem, _)| problem);
+        let problem = if error.is_eof() { "the record is cut short" } else { problem };
+        let lines_before = text.split_inclusive('\n').take(error.line().saturating_sub(1));
+        Fault::new(lines_before.map(str::len).sum(), problem.chars().take(200).collect::<String>())
+    })
+}
+
+/// Somebody else's `notes` are one more unknown field.
+fn without_notes(text: &str) -> Option<(Record, Vec<String>)> {
+    let mut value: Value = serde_json::from_str(text).ok()?;
+    value.as_object_mut()?.remove("notes")?;
+    let (record, mut unknown) = parse(&value.to_string()).ok()?;
+    unknown.push("notes".to_owned());
+    Some((record, unknown))
 }

@@ -1,19 +1,34 @@
-//! Games in files: reading them as people save them, and writing them without losing anything.
+//! Games in files and links: reading them as people save them, and writing them without losing
+//! anything unannounced.
 //!
 //! ```
 //! use hexkin_core::{Registry, Winner};
+//! use hexkin_record::{Format, read_games};
 //!
 //! let registry = Registry::new().with(hexkin_hex::game());
-//! let file = r#"{"game": "hex:2", "moves": ["a1", "b1", "a2"]}"#;
-//! for game in hexkin_record::read_games(file.as_bytes(), &registry) {
-//!     assert_eq!(game?.winner(), Some(Winner::First));
+//! let file = "(;FF[4]GM[11]SZ[2];B[a1];W[b1];B[a2])";
+//! for entry in read_games(file.as_bytes(), &registry) {
+//!     let entry = entry?;
+//!     assert_eq!(entry.game.winner(), Some(Winner::First));
+//!     assert_eq!(entry.write(Format::Moves)?.text, "hex:2 a1 b1 a2\n");
 //! }
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod entry;
+mod fault;
 mod json;
+mod link;
+mod list;
 mod read;
+mod replace;
+mod sgf;
+mod text;
 mod write;
 
-pub use read::{ReadError, read_games};
-pub use write::{json_line, replace_file};
+pub use entry::Entry;
+pub use json::json_line;
+pub use link::is_link;
+pub use read::{Games, ReadError, read_games};
+pub use replace::{Replacement, replace_file};
+pub use write::{Format, WriteError, Written};

@@ -1,59 +1,70 @@
-//! Writing games, and replacing files whole or not at all.
+//! The formats that a game can be written in, and what each cannot hold.
 
-use std::fs;
-use std::io::{self, Write};
-use std::path::Path;
+use hexkin_core::{Concession, Move};
 
-use hexkin_core::{Game, Record};
+use crate::{Entry, json, link, list, sgf};
 
-/// A game's record as one line of JSON, with its line end.
-pub fn json_line(game: &Game) -> String {
-    serde_json::to_string(&Record::of(game)).expect("a record is plain data") + "\n"
+/// A way to write a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// One line of JSON.
+    Json,
+    /// SGF, which for Hex is as HexGui has it.
+    Sgf,
+    /// The spec and the moves, on one line.
+    Moves,
+    /// A link to HexWorld.
+    Link,
 }
 
-/// Replaces a file's contents, so that a crash or a full disk leaves either the old or the new.
-/// A link is followed, the file's permissions are kept, and a device or a pipe is just written to.
-pub fn replace_file(path: &Path, contents: &[u8]) -> io::Result<()> {
-    let old = fs::metadata(path).ok();
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
-        return fs::write(path, contents);
-    }
-    if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
-        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
-    }
-    let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    let folder = target.parent().unwrap_or(&target);
-    // Unlike `tempfile`'s own, a file made like this gets the usual permissions.
-    let create = |path: &Path| fs::File::create_new(path);
-    let mut new = tempfile::Builder::new().prefix(".hexkin-").make_in(folder, create)?;
-    new.as_file_mut().write_all(contents)?;
-    if let Some(old) = old {
-        new.as_file().set_permissions(old.permissions())?;
-    }
-    new.as_file().sync_all()?;
-    new.persist(target).map(drop).map_err(|failed| failed.error)
+/// A game in one format.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Written {
+    /// The text, with its line end.
+    pub text: String,
+    /// What the entry's source held and this text does not.
+    pub left_out: Vec<String>,
 }
 
-#[cfg(all(test, unix))]
-mod tests {
-    use super::*;
-    use std::os::unix::fs::{PermissionsExt, symlink};
+/// A game that a format cannot hold at all.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum WriteError {
+    /// The format has no set-up stones.
+    #[error("a game from a set-up position can be written only as JSON or SGF")]
+    Setup,
+    /// HexWorld does not have this game.
+    #[error("HexWorld has no board for {0}")]
+    NoLink(String),
+}
 
-    #[test]
-    fn replacing_keeps_links_and_permissions_and_leaves_nothing_behind() {
-        let folder = tempfile::tempdir().unwrap();
-        let (file, link) = (folder.path().join("file"), folder.path().join("link"));
-        fs::write(&file, "old").unwrap();
-        fs::set_permissions(&file, fs::Permissions::from_mode(0o640)).unwrap();
-        symlink(&file, &link).unwrap();
-        let old_handle = fs::File::open(&file).unwrap();
-
-        replace_file(&link, b"new").unwrap();
-
-        assert_eq!(fs::read_to_string(&file).unwrap(), "new");
-        assert_eq!(io::read_to_string(old_handle).unwrap(), "old");
-        assert_eq!(fs::metadata(&file).unwrap().permissions().mode() & 0o777, 0o640);
-        assert!(link.is_symlink());
-        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
+impl Entry {
+    /// The game in a format.
+    pub fn write(&self, format: Format) -> Result<Written, WriteError> {
+        let game = &self.game;
+        let spec = game.rules().spec();
+        let text = match format {
+            Format::Json => json::write(game, &self.notes),
+            Format::Sgf => sgf::write(game, &self.notes),
+            _ if game.setup().is_some() => return Err(WriteError::Setup),
+            Format::Moves => list::write(game),
+            Format::Link if spec.name() == link::GAME => link::write(game),
+            Format::Link => return Err(WriteError::NoLink(spec.to_string())),
+        };
+        let (is_link, is_bare) =
+            (format == Format::Link, matches!(format, Format::Moves | Format::Link));
+        let shows_result = !game.is_over()
+            || game.position().outcome().is_some()
+            || game.moves().last() == Some(&Move::Resign)
+            || is_link && game.concession().is_some_and(|how| how != Concession::Time);
+        let gaps = [
+            (is_bare && !self.notes.is_empty(), "names, dates and comments"),
+            (is_bare && !shows_result, "the result"),
+            (is_link && !spec.pie_rule(), "swap=off"),
+        ];
+        let gaps = gaps.into_iter().filter(|(is_gap, _)| *is_gap).map(|(_, what)| what.to_owned());
+        Ok(Written { text, left_out: self.left_out.iter().cloned().chain(gaps).collect() })
     }
 }

@@ -35,7 +35,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, registry: &Registry) -> Result<()> {
-        let game = self.position.load(registry)?.game;
+        let game = self.position.load(registry)?.entry.game;
         let (spec, seed) = self.search.resolve()?;
         let mut searcher = spec
             .searcher(seed)

@@ -12,6 +12,7 @@ use crate::runs::RunArgs;
 #[command(after_help = "Examples:
   hexkin match hex:9 medium easy
   hexkin match y:9 mcts:sims=2000 mcts:sims=1000 --sprt     stop once the answer is clear
+  hexkin match y:9 max 'gtp:first=white ./engine'             against an outside engine
   hexkin match nex:7 hard medium --games 1000 --seed 1 --shard 1/4 --save part1.jsonl")]
 pub struct Args {
     #[arg(help = GAME_HELP)]

@@ -5,8 +5,10 @@ mod bench;
 mod board;
 mod compare;
 mod completions;
+mod convert;
 mod duel;
 mod games;
+mod gtp;
 mod new;
 mod perft;
 mod play;
@@ -46,12 +48,14 @@ enum Command {
     Board(board::Args),
     Show(show::Args),
     Replay(replay::Args),
+    Convert(convert::Args),
     #[command(alias = "analyze")]
     Analyse(analyse::Args),
     Review(review::Args),
     Compare(compare::Args),
     Match(duel::Args),
     Report(report::Args),
+    Gtp(gtp::Args),
     Perft(perft::Args),
     Bench(bench::Args),
     New(new::Args),
@@ -67,6 +71,8 @@ impl Cli {
             Command::Board(args) => args.run(registry),
             Command::Show(args) => args.run(registry),
             Command::Replay(args) => args.run(registry),
+            Command::Convert(args) => args.run(registry),
+            Command::Gtp(args) => args.run(registry),
             Command::Analyse(args) => args.run(registry),
             Command::Review(args) => args.run(registry),
             Command::Completions(args) => args.run(registry),

@@ -21,7 +21,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, registry: &Registry) -> Result<()> {
-        let game = self.position.load(registry)?.game;
+        let game = self.position.load(registry)?.entry.game;
         output::print(format!("{}\n", game.perft(self.depth.into())))
     }
 }

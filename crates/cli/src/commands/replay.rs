@@ -1,24 +1,25 @@
 //! `replay`: referee every game in some files.
 
-use std::path::PathBuf;
+use std::io::{self, BufWriter, Write};
 
-use anyhow::{Result, bail};
-use hexkin_core::{Game, Registry};
+use anyhow::Result;
+use hexkin_core::Registry;
 use hexkin_draw::result_text;
-use hexkin_record::{json_line, read_games};
+use hexkin_record::Format;
 use serde_json::json;
 
-use crate::{input, output};
+use crate::archives::ArchiveArgs;
+use crate::output::{self, printed};
 
 /// Referee every game in the files, and print a line for each
 #[derive(clap::Args)]
 #[command(after_help = r#"Examples:
-  hexkin replay games.jsonl
+  hexkin replay games.jsonl club.sgf golem.hsgf
+  hexkin replay moves.txt --game hex:11
   echo '{"game":"hex:2","moves":["a1","b1","a2"]}' | hexkin replay - --json"#)]
 pub struct Args {
-    /// Files of JSON records, or - for standard input
-    #[arg(value_name = "FILE", required = true)]
-    files: Vec<PathBuf>,
+    #[command(flatten)]
+    archives: ArchiveArgs,
     /// Print each game's record, or {"error":...} in its place
     #[arg(long)]
     json: bool,
@@ -26,44 +27,30 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, registry: &Registry) -> Result<()> {
-        let (mut total, mut failed) = (0u64, 0u64);
-        let mut report = |place: &str, game: Result<Game>| -> Result<()> {
-            total += 1;
-            failed += u64::from(game.is_err());
-            match game {
-                Ok(game) if self.json => output::print(json_line(&game)),
-                Ok(game) => output::print(format!(
-                    "{place}: {}: {}\n",
-                    game.rules().spec(),
-                    result_text(&game)
-                )),
+        let mut out = BufWriter::with_capacity(64 << 10, io::stdout().lock());
+        let pass = self.archives.each_game(registry, |pass, (name, number), read| {
+            let line = match read {
+                Ok(entry) if self.json => {
+                    let written = entry.write(Format::Json)?;
+                    pass.leave_out(&written.left_out);
+                    written.text
+                }
+                Ok(entry) => {
+                    let (spec, result) = (entry.game.rules().spec(), result_text(&entry.game));
+                    format!("{name}, game {number}: {spec}: {result}\n")
+                }
                 Err(error) => {
-                    let message = format!("{error:#}");
-                    output::note(format!("error: {message}"));
-                    if self.json {
-                        output::print(output::json_line(&json!({ "error": message }))?)
-                    } else {
-                        Ok(())
-                    }
+                    printed(out.flush())?;
+                    pass.fail(&error);
+                    let line = self
+                        .json
+                        .then(|| output::json_line(&json!({ "error": format!("{error:#}") })));
+                    line.transpose()?.unwrap_or_default()
                 }
-            }
-        };
-        for path in &self.files {
-            let name = hexkin_core::words::printable(&input::name_of(path));
-            match input::open(path) {
-                Err(error) => report(&name, Err(error))?,
-                Ok(file) => {
-                    for (number, game) in (1u64..).zip(read_games(file, registry)) {
-                        let game =
-                            game.map_err(|error| anyhow::Error::new(error).context(name.clone()));
-                        report(&format!("{name}, game {number}"), game)?;
-                    }
-                }
-            }
-        }
-        if failed > 0 {
-            bail!("{failed} of {total} games could not be refereed");
-        }
-        Ok(())
+            };
+            printed(out.write_all(line.as_bytes()))
+        })?;
+        printed(out.flush())?;
+        pass.finish("refereed")
     }
 }

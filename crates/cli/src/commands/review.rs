@@ -26,7 +26,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, registry: &Registry) -> Result<()> {
-        let game = self.position.load(registry)?.game;
+        let game = self.position.load(registry)?.entry.game;
         let (player, seed) = self.search.resolve()?;
         let review =
             progress::watch("positions", &self.search.threads, &interrupt::control(), |runner| {

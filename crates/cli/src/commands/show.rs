@@ -5,26 +5,29 @@ use std::path::PathBuf;
 use anyhow::Result;
 use hexkin_core::Registry;
 use hexkin_draw::Picture;
-use hexkin_record::json_line;
+use hexkin_record::Format as Notation;
 
 use crate::input::PositionArg;
-use crate::output;
 use crate::pictures::{Image, ThemeArg};
+use crate::records::To;
 use crate::screen::Screen;
+use crate::{output, records};
 
 #[derive(Clone, Copy)]
 enum Format {
     Text,
     Image(Image),
-    Record,
+    Record(Notation),
 }
 
-const FORMATS: [(&str, Format); 5] = [
+const FORMATS: [(&str, Format); 7] = [
     ("txt", Format::Text),
     ("svg", Format::Image(Image::Svg)),
     ("png", Format::Image(Image::Png)),
-    ("json", Format::Record),
-    ("jsonl", Format::Record),
+    ("json", Format::Record(Notation::Json)),
+    ("jsonl", Format::Record(Notation::Json)),
+    ("sgf", Format::Record(Notation::Sgf)),
+    ("moves", Format::Record(Notation::Moves)),
 ];
 
 /// Draw a position
@@ -32,6 +35,7 @@ const FORMATS: [(&str, Format); 5] = [
 #[command(after_help = "Examples:
   hexkin show hex:7 d4 swap c5
   hexkin show nex:5 c3/d2 b4/c2 --json
+  hexkin show club.sgf --pick 3 --after 20 --to link
   hexkin show game.json --numbers --output game.png")]
 pub struct Args {
     #[command(flatten)]
@@ -39,7 +43,10 @@ pub struct Args {
     /// Print the game's record
     #[arg(long)]
     json: bool,
-    /// Write to a file, whose extension picks the format: .png, .svg, .txt or .json
+    /// Print the game in this format
+    #[arg(long, value_name = "FORMAT", conflicts_with = "json")]
+    to: Option<To>,
+    /// Write to a file, whose extension picks the format: .png, .svg, .txt, .json, .sgf or .moves
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
     /// In an image, write the moves' numbers on the stones
@@ -52,24 +59,30 @@ pub struct Args {
 impl Args {
     pub fn run(self, registry: &Registry) -> Result<()> {
         let loaded = self.position.load(registry)?;
-        let game = &loaded.game;
+        let game = &loaded.entry.game;
         if let Some(path) = &self.output {
             let format = output::format_of(path, &FORMATS)?;
-            loaded.check_overwrite(path)?;
+            let record = if let Format::Record(notation) = format { Some(notation) } else { None };
+            loaded.check_overwrite(path, record)?;
             let picture = Picture::of(game).themed(self.theme.get());
             match format {
                 Format::Text => output::write_file(path, Screen::PLAIN.game(game, None))?,
-                Format::Record => output::write_file(path, json_line(game))?,
+                Format::Record(notation) => {
+                    output::write_file(path, records::text(&loaded.entry, notation)?)?
+                }
                 Format::Image(image) => image
                     .write(path, &if self.numbers { picture.numbered() } else { picture }.svg())?,
             }
         }
-        match (self.json, &self.output) {
-            (true, _) => output::print(json_line(game)),
-            (false, None) => {
-                output::print(Screen::of_stdout().themed(self.theme.get()).game(game, None))
+        match (self.to.or(self.json.then_some(To::Json)), &self.output) {
+            (Some(to), _) => output::print(records::text(&loaded.entry, to.into())?),
+            (None, None) => {
+                let names = records::names(&loaded.entry.notes);
+                output::print(
+                    Screen::of_stdout().themed(self.theme.get()).game(game, names.as_ref()),
+                )
             }
-            (false, Some(_)) => Ok(()),
+            (None, Some(_)) => Ok(()),
         }
     }
 }

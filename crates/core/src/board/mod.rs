@@ -77,12 +77,17 @@ impl Board {
 
     /// The cell with this name, in any letter case.
     pub fn cell(&self, name: &str) -> Result<Cell, MoveError> {
-        let exact = self.by_name.get(name);
-        match exact.or_else(|| self.by_name.get(&name.to_ascii_lowercase())) {
-            Some(&cell) => Ok(cell),
+        let exact = self.cell_named_exactly(name);
+        match exact.or_else(|| self.cell_named_exactly(&name.to_ascii_lowercase())) {
+            Some(cell) => Ok(cell),
             None if name.is_empty() => Err(MoveError::MissingCell),
             None => Err(self.no_such_cell(name)),
         }
+    }
+
+    #[inline]
+    pub(crate) fn cell_named_exactly(&self, name: &str) -> Option<Cell> {
+        self.by_name.get(name).copied()
     }
 
     fn no_such_cell(&self, name: &str) -> MoveError {

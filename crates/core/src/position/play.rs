@@ -56,8 +56,9 @@ impl Position {
         }
         if let [cell] = *steps.cells()
             && self.step(cell).is_ok_and(|step| step.next.is_none())
+            && self.play_step(cell).is_ok()
         {
-            return self.play_written_step(&steps, 0);
+            return Ok(());
         }
         let mut trial = self.clone();
         (0..steps.cells().len()).try_for_each(|index| trial.play_written_step(&steps, index))?;

@@ -1,18 +1,22 @@
 //! Two players against each other in one game.
 
+mod conduct;
 mod pairs;
 mod sprt;
 
 use std::collections::BTreeMap;
 
 use hexkin_core::{Colour, Rules, Seat};
+use hexkin_engine::PlayerSpec;
 use serde::Serialize;
 
 use crate::plan::{Header, Kind, Plan};
 use crate::runner::Tally;
-use crate::series::{Played, Series};
+use crate::series::{Played, Series, Spent};
 use crate::stats::Sample;
 use crate::{Contestant, Estimate, FORMAT, LabError, Runner};
+use conduct::Conduct;
+pub use conduct::{Forfeit, TimeUsed};
 pub(crate) use pairs::Pairs;
 pub use sprt::{Sprt, SprtResult};
 
@@ -56,6 +60,16 @@ pub struct MatchResult {
     pub as_blue: Option<Estimate>,
     /// The score in the games that it ended as red.
     pub as_red: Option<Estimate>,
+    /// How many games each player forfeited.
+    pub forfeits: [u64; 2],
+    /// The first twenty forfeits, with their reasons.
+    pub forfeited: Vec<Forfeit>,
+    /// The time that each player used.
+    #[serde(skip)]
+    pub time_used: [TimeUsed; 2],
+    /// The same where it is a part of the result: not between players whose results a seed repeats.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub time: Option<[TimeUsed; 2]>,
     /// The sequential test, if there was one.
     pub sprt: Option<SprtResult>,
     /// The command that repeats the run.
@@ -99,6 +113,8 @@ pub(crate) struct Bout {
     seat: Seat,
     colour: Colour,
     half_points: u64,
+    spent: Option<[Spent; 2]>,
+    reason: Option<String>,
 }
 
 #[derive(Default)]
@@ -110,6 +126,7 @@ pub(crate) struct MatchTally {
     by_half_points: [u64; 3],
     by_seat: [Sample; 2],
     by_colour: [Sample; 2],
+    conduct: Conduct,
 }
 
 impl MatchTally {
@@ -118,6 +135,7 @@ impl MatchTally {
     }
 
     fn count(&mut self, index: u64, bout: &Bout) {
+        self.conduct.add(index, bout);
         self.pairs.add(index, bout.half_points);
         self.by_half_points[bout.half_points as usize] += 1;
         self.by_seat[bout.seat.index()].add(bout.half_points);
@@ -129,6 +147,9 @@ impl MatchTally {
         let score = |sample: Sample| (sample.count > 0).then(|| sample.share_of(2));
         let ([as_first, as_second], [as_blue, as_red]) =
             (self.by_seat.map(score), self.by_colour.map(score));
+        let is_unrepeatable =
+            |name: &String| name.parse().is_ok_and(|spec: PlayerSpec| !spec.is_repeatable());
+        let time_used = self.conduct.spent.map(TimeUsed::from);
         MatchResult {
             format: FORMAT,
             seed: header.seed,
@@ -143,6 +164,10 @@ impl MatchTally {
             as_second,
             as_blue,
             as_red,
+            forfeits: self.conduct.forfeits,
+            forfeited: self.conduct.forfeited.values().cloned().collect(),
+            time_used,
+            time: header.players.iter().any(is_unrepeatable).then_some(time_used),
             sprt: self.sprt.map(|test| test.judge(&self.pairs.whole)),
             command: header.command(),
         }
@@ -154,7 +179,13 @@ impl Tally for MatchTally {
 
     fn summarise(series: &Series, index: u64, played: Played) -> Bout {
         let seat = series.seat_of_first_player(index);
-        Bout { seat, colour: played.game.colour_of(seat), half_points: played.half_points(seat) }
+        Bout {
+            seat,
+            colour: played.game.colour_of(seat),
+            half_points: played.half_points(seat),
+            spent: played.spent,
+            reason: played.reason,
+        }
     }
 
     fn add(&mut self, _: usize, index: u64, bout: Bout) {

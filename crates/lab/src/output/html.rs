@@ -34,7 +34,8 @@ pub(super) fn render(sheet: &Sheet, games: &[GameResult]) -> String {
                 + &format!("<small>{} cells</small>", game.cells),
         )
     });
-    if let Some(conclusion) = &sheet.conclusion {
+    if sheet.conclusion.is_some() || !sheet.findings.is_empty() {
+        let conclusion = sheet.conclusion.as_deref().unwrap_or_default();
         let items: String =
             sheet.findings.iter().map(|finding| format!("<li>{}</li>", escape(finding))).collect();
         body += &format!("<h2>Findings</h2><p>{}</p><ul>{items}</ul>", escape(conclusion));

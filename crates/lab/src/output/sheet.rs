@@ -4,7 +4,7 @@ use hexkin_core::words::listed;
 
 use super::figure::{Figure, Measure, Test, Unit};
 use super::measures::measures;
-use crate::{ComparisonResult, Estimate, MatchResult, SprtResult};
+use crate::{ComparisonResult, Estimate, Forfeit, MatchResult, SprtResult};
 
 pub(super) struct Sheet {
     pub(super) title: String,
@@ -56,6 +56,8 @@ impl Sheet {
         let score = |key: &str, score: Option<Estimate>| {
             row(key, &key.replace('_', " "), Unit::Share, score.into())
         };
+        let times = result.players.iter().zip(result.time.into_iter().flatten());
+        let times = times.map(|(player, time)| format!("{player} used {time}."));
         Sheet {
             title: format!("{one} against {other}"),
             method: format!(
@@ -75,7 +77,7 @@ impl Sheet {
                 score("as_red", result.as_red),
             ],
             conclusion: result.sprt.map(|sprt| sprt_conclusion(one, sprt)),
-            findings: Vec::new(),
+            findings: forfeits(result).chain(times).collect(),
             command: result.command.clone(),
         }
     }
@@ -84,6 +86,14 @@ impl Sheet {
     pub(super) fn sections(&self) -> impl Iterator<Item = (&'static str, &[Measure])> {
         self.measures.chunk_by(|a, b| a.section == b.section).map(|rows| (rows[0].section, rows))
     }
+}
+
+fn forfeits(result: &MatchResult) -> impl Iterator<Item = String> {
+    let unlisted = result.forfeits.iter().sum::<u64>() - result.forfeited.len() as u64;
+    let listed = result.forfeited.iter().map(|Forfeit { game, player, reason }| {
+        format!("{} forfeited game {game}: {reason}.", result.players[*player])
+    });
+    listed.chain((unlisted > 0).then(|| format!("{unlisted} more games were forfeited.")))
 }
 
 fn sprt_conclusion(player: &str, SprtResult { test, llr, bound, accepted }: SprtResult) -> String {

@@ -28,7 +28,10 @@ pub(super) fn render(sheet: &Sheet, width: usize) -> String {
             + "\n"
     };
     let mut text = format!("{}\n{}", wrap("", &sheet.method), table.text(width));
-    text.extend(sheet.conclusion.iter().map(|conclusion| format!("\n{}", wrap("", conclusion))));
+    if sheet.conclusion.is_some() || !sheet.findings.is_empty() {
+        text.push('\n');
+    }
+    text.extend(sheet.conclusion.iter().map(|conclusion| wrap("", conclusion)));
     text.extend(sheet.findings.iter().map(|finding| wrap("- ", finding)));
     text
 }

@@ -5,6 +5,8 @@ use std::str::FromStr;
 use std::time::{Duration, Instant};
 
 use hexkin_core::Seat;
+
+use crate::pace::time_for_move;
 use hexkin_engine::units::parse_time;
 use serde::{Deserialize, Serialize};
 
@@ -87,14 +89,10 @@ impl Clocks {
         self.since = Instant::now();
     }
 
-    /// What the computer may spend on a move: an even share of its time over the moves that it can
-    /// expect, and most of the increment, but never over half of what is left.
+    /// What the computer may spend on a move.
     pub fn budget(&self, seat: Seat, empty_cells: usize) -> Duration {
-        let (left, increment) = (
-            self.left(seat, Some(seat)),
-            Duration::from_millis(self.reading.control.increment_ms.into()),
-        );
-        (left / (empty_cells as u32 / 2).max(8) + increment.mul_f64(0.8)).min(left / 2)
+        let increment = Duration::from_millis(self.reading.control.increment_ms.into());
+        time_for_move(self.left(seat, Some(seat)), increment, empty_cells)
     }
 }
 

@@ -10,12 +10,12 @@ use std::time::SystemTime;
 
 use anyhow::{Context, Result, anyhow, bail};
 use etcetera::BaseStrategy;
-use hexkin_core::{Game, Record, Registry};
-use hexkin_record::json_line;
+use hexkin_core::{Record, Registry};
+use hexkin_record::{Entry, json_line};
 use serde::{Deserialize, Serialize};
 
 use super::clock::Reading;
-use crate::output;
+use crate::{output, records};
 
 /// What `--resume` brings back besides the moves.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -58,14 +58,8 @@ struct State {
 }
 
 /// Writes a game's record to a file that the user named.
-pub fn write_record(path: &Path, game: &Game) -> Result<()> {
-    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("sgf")) {
-        bail!(
-            "cannot write {}: games are saved as JSON, so give a name such as game.json",
-            path.display()
-        );
-    }
-    output::write_file(path, json_line(game))
+pub fn write_record(path: &Path, entry: &Entry) -> Result<()> {
+    output::write_file(path, entry.write(records::format_to_save(path))?.text)
 }
 
 pub fn games_folder() -> PathBuf {
@@ -98,7 +92,7 @@ impl Keeper {
     }
 
     /// The unfinished game that was saved last, of those that the registry can play.
-    pub fn take_last(&self, registry: &Registry) -> Result<(Game, Arrangement)> {
+    pub fn take_last(&self, registry: &Registry) -> Result<(Entry, Arrangement)> {
         let mut state = self.state();
         let entries = fs::read_dir(&state.folder).into_iter().flatten().flatten();
         let mut files: Vec<(SystemTime, PathBuf)> = entries
@@ -107,13 +101,15 @@ impl Keeper {
         files.retain(|(_, path)| path.extension().is_some_and(|extension| extension == "json"));
         files.sort_unstable();
         for (_, path) in files.into_iter().rev() {
-            let read = || -> Result<Option<(Game, Arrangement)>> {
+            let read = || -> Result<Option<(Entry, Arrangement)>> {
                 let Kept { record, sitting } = serde_json::from_slice(&fs::read(&path)?)?;
                 let is_open = record.winner.is_none() && registry.game(&record.game).is_ok();
-                Ok(is_open
-                    .then(|| record.replay(registry))
-                    .transpose()?
-                    .map(|game| (game, sitting)))
+                if !is_open {
+                    return Ok(None);
+                }
+                let mut entry = Entry::from(record.replay(registry)?);
+                entry.notes = record.notes;
+                Ok(Some((entry, sitting)))
             };
             match read() {
                 Ok(None) => {}
@@ -135,12 +131,12 @@ impl Keeper {
     }
 
     /// Saves the game as it stands, in the state folder and in the file of `--save`.
-    pub fn keep(&self, game: &Game, sitting: Arrangement) -> Result<()> {
-        let mut state = self.state();
+    pub fn keep(&self, entry: &Entry, sitting: Arrangement) -> Result<()> {
+        let (mut state, game) = (self.state(), &entry.game);
         let chosen =
-            sitting.save.clone().map(|path| write_record(&path, game).map(|()| path)).transpose();
+            sitting.save.clone().map(|path| write_record(&path, entry).map(|()| path)).transpose();
         let players = ["--first", &sitting.first, "--second", &sitting.second].map(str::to_owned);
-        let own = state.keep_own(game, sitting);
+        let own = state.keep_own(entry, sitting);
         let in_folder = own.as_ref().ok().cloned().flatten();
         state.farewell = match chosen.as_ref().ok().cloned().flatten().or(in_folder.clone()) {
             None if own.is_ok() => Ok(Vec::new()),
@@ -184,7 +180,8 @@ impl Keeper {
 
 impl State {
     /// Returns the file, unless the game has not begun and so needs none.
-    fn keep_own(&mut self, game: &Game, mut sitting: Arrangement) -> Result<Option<PathBuf>> {
+    fn keep_own(&mut self, entry: &Entry, mut sitting: Arrangement) -> Result<Option<PathBuf>> {
+        let game = &entry.game;
         if self.own.is_none() && game.moves().is_empty() && game.setup().is_none() {
             return Ok(None);
         }
@@ -198,7 +195,9 @@ impl State {
             .filter(|path| path.to_str().is_some());
         fs::create_dir_all(&self.folder)
             .with_context(|| format!("cannot make {}", self.folder.display()))?;
-        output::write_file(&path, output::json_line(&Kept { record: Record::of(game), sitting })?)?;
+        let mut record = Record::of(game);
+        record.notes = entry.notes.clone();
+        output::write_file(&path, output::json_line(&Kept { record, sitting })?)?;
         if let Some(former) = self.former.take() {
             // If it stays, it is an old copy that does no harm.
             fs::remove_file(former).ok();

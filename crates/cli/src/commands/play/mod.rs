@@ -15,13 +15,13 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use anyhow::Result;
-use hexkin_core::Registry;
+use hexkin_core::{Game, Registry};
 
 use crate::args::{PLAYER_HELP, SeedArg, ThreadsArg};
 use crate::input::PositionArg;
 use crate::pictures::ThemeArg;
 use crate::screen::{Screen, is_dumb_terminal};
-use crate::{interrupt, output};
+use crate::{interrupt, output, records};
 use clock::TimeControl;
 use keeper::{Arrangement, Keeper};
 use sitting::Sitting;
@@ -47,9 +47,9 @@ pub struct Args {
     #[arg(long, value_name = "TIME[+TIME]")]
     clock: Option<TimeControl>,
     /// Go on with the last unfinished game, with its players and clocks
-    #[arg(long, conflicts_with = "words")]
+    #[arg(long, conflicts_with_all = ["words", "pick", "after", "game"])]
     resume: bool,
-    /// Also keep the game in this file, after every move
+    /// Also keep the game in this file, after every move: as SGF if its name ends in .sgf, and else as JSON
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
     /// Play at a prompt, line by line, as happens through a pipe
@@ -69,12 +69,15 @@ pub struct Args {
 impl Args {
     pub fn run(self, registry: &Registry) -> Result<()> {
         let keeper = Keeper::in_folder(keeper::games_folder());
-        let (game, kept) = if self.resume {
+        let (entry, kept) = if self.resume {
             keeper.take_last(registry)?
         } else {
             let loaded = self.position.load(registry)?;
-            self.save.iter().try_for_each(|path| loaded.check_overwrite(path))?;
-            (loaded.game, Arrangement::default())
+            if let Some(path) = &self.save {
+                loaded.check_overwrite(path, Some(records::format_to_save(path)))?;
+                records::warn_of_losses(&loaded.entry.left_out);
+            }
+            (loaded.entry, Arrangement::default())
         };
         let player = |given: &Option<String>, kept: &str| {
             self.threads.player(given.as_deref().unwrap_or(kept))
@@ -82,8 +85,11 @@ impl Args {
         let players = [player(&self.first, &kept.first)?, player(&self.second, &kept.second)?];
         let clocks = self.clock.map(clock::Reading::from).or(kept.clocks);
         let chosen = self.save.clone().or(kept.save);
-        let sit = |game, players| {
-            Sitting::new(game, players, clocks, self.seed.or_new(), keeper.clone(), chosen.clone())
+        let game = entry.game.clone();
+        let sit = |game: Game, players| {
+            let mut entry = entry.clone();
+            entry.follow(&game);
+            Sitting::new(entry, players, clocks, self.seed.or_new(), keeper.clone(), chosen.clone())
         };
 
         let on_terminal =
@@ -119,7 +125,7 @@ fn leave_on_interrupt(keeper: Keeper, is_full: bool) {
         output::note("");
         keeper.say_farewell(|saved| {
             let failure = saved.inspect_err(|error| output::note(format!("error: {error:#}")));
-            std::process::exit(i32::from(failure.is_err()))
+            interrupt::exit(i32::from(failure.is_err()))
         })
     });
 }

@@ -8,6 +8,8 @@ use hexkin_core::words::{nearest, printable, quoted};
 use hexkin_core::{Concession, Game, Move, MoveError, Rng, Seat};
 use hexkin_engine::{Analysis, Choice, Control, Player, PlayerError, PlayerSpec};
 
+use hexkin_record::Entry;
+
 use super::clock::{Clocks, Reading};
 use super::command::COMMANDS;
 use super::job::Job;
@@ -20,6 +22,8 @@ type Thought = (Box<dyn Player>, Result<Choice, PlayerError>);
 
 pub struct Sitting {
     game: Game,
+    /// The game as it was last saved, with the names and comments that it came with.
+    saved: Entry,
     /// By seat.
     players: [PlayerSpec; 2],
     /// The computers between their moves, with what they remember. One that is missing is made anew.
@@ -39,27 +43,33 @@ pub struct Sitting {
 }
 
 impl Sitting {
-    /// Fails at once if the chosen file cannot be written.
+    /// Fails at once if an engine cannot start, or the chosen file cannot be written.
     pub fn new(
-        game: Game,
+        saved: Entry,
         players: [PlayerSpec; 2],
         clocks: Option<Reading>,
         seed: u64,
         keeper: Keeper,
         chosen_file: Option<PathBuf>,
     ) -> Result<Sitting> {
-        chosen_file.iter().try_for_each(|path| write_record(path, &game))?;
+        let (game, mut rng) = (saved.game.clone(), Rng::new(seed));
+        let mut idle = players.each_ref().map(|spec| spec.player(rng.next_u64()));
+        idle.iter_mut()
+            .flatten()
+            .try_for_each(|player| player.prepare(game.rules(), &Control::new()))?;
+        chosen_file.iter().try_for_each(|path| write_record(path, &saved))?;
         let mut sitting = Sitting {
             clocks: clocks.map(|reading| Clocks::new(reading, game.moves().len())),
             game,
+            saved,
             players,
-            idle: [None, None],
+            idle,
             thinking: None,
             advising: None,
             advice: None,
             undone: Vec::new(),
             seed,
-            rng: Rng::new(seed),
+            rng,
             keeper,
             chosen_file,
             save_failure: None,
@@ -130,7 +140,8 @@ impl Sitting {
             clocks: self.clocks.as_ref().map(Clocks::reading),
             save: self.chosen_file.clone(),
         };
-        self.save_failure = self.keeper.keep(&self.game, sitting).err();
+        self.saved.follow(&self.game);
+        self.save_failure = self.keeper.keep(&self.saved, sitting).err();
     }
 
     /// Ends the game if the mover's time has run out, and tells whether it has.
@@ -222,14 +233,23 @@ impl Sitting {
             return Ok(false);
         };
         self.idle[seat.index()] = Some(player);
-        self.play(choice?.mv)?;
+        match choice {
+            Err(PlayerError::Forfeit(reason)) => {
+                self.game.concede(seat, Concession::Forfeit)?;
+                self.news.push(format!("{seat} forfeits: {reason}"));
+                self.changed();
+            }
+            choice => self.play(choice?.mv)?,
+        }
         Ok(true)
     }
 
     /// Tells the computer to move now.
     #[cfg(feature = "full-screen")]
     pub fn hurry(&self) {
-        self.thinking.iter().for_each(Job::hurry);
+        // GTP has no way to ask an outside engine for its move now.
+        let searches = self.players[self.game.to_move().index()].searcher(0).is_some();
+        self.thinking.iter().filter(|_| searches).for_each(Job::hurry);
     }
 
     /// The engine's view of the position, once it is ready or if `wait` is set. It comes from a
@@ -308,6 +328,7 @@ impl Sitting {
             bail!("the game is still on; resign first");
         }
         self.game = self.game.after(0);
+        self.saved = self.game.clone().into();
         self.players.reverse();
         (self.idle, self.chosen_file, self.undone) = ([None, None], None, Vec::new());
         self.clocks =
@@ -327,7 +348,7 @@ impl Sitting {
         } else {
             name.to_owned()
         };
-        write_record(Path::new(&name), &self.game)?;
+        write_record(Path::new(&name), &self.saved)?;
         Ok(format!("Saved in {}.", printable(&name)))
     }
 }

@@ -54,9 +54,15 @@ impl Window {
     fn open(game: Game, opponent: &str, (width, height): (u16, u16), look: Look) -> Window {
         let folder = tempfile::tempdir().unwrap();
         let players = ["human", opponent].map(|spec| spec.parse().unwrap());
-        let sitting =
-            Sitting::new(game, players, None, 1, Keeper::in_folder(folder.path().into()), None)
-                .unwrap();
+        let sitting = Sitting::new(
+            Game::into(game),
+            players,
+            None,
+            1,
+            Keeper::in_folder(folder.path().into()),
+            None,
+        )
+        .unwrap();
         let terminal = Terminal::new(TestBackend::new(width, height)).unwrap();
         let mut window = Window { app: App::new(sitting, &REGISTRY, look), terminal, folder };
         window.refresh();

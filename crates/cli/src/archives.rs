@@ -1,0 +1,160 @@
+//! Files of games, read one game at a time.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Error, Result, anyhow, bail};
+use hexkin_core::Registry;
+use hexkin_core::words::{listed, printable};
+use hexkin_record::{Entry, Games, ReadError, read_games};
+
+use crate::output;
+
+/// An archive may leave out something else in every game, and the message must stay short.
+const MOST_KINDS: usize = 8;
+
+#[derive(clap::Args)]
+pub struct GameArg {
+    /// The game of moves that come without a spec, such as hex:11
+    #[arg(long, value_name = "GAME")]
+    pub game: Option<String>,
+}
+
+impl GameArg {
+    pub fn read<'a>(&self, input: impl Read + 'a, registry: &'a Registry) -> Result<Games<'a>> {
+        let assumed = self.game.as_deref().map(|spec| registry.rules(spec)).transpose()?;
+        Ok(assumed.into_iter().fold(read_games(input, registry), Games::assuming))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct ArchiveArgs {
+    /// Files of JSON records, SGF, move lists or links, or - for standard input
+    #[arg(value_name = "FILE", required = true)]
+    pub files: Vec<PathBuf>,
+    #[command(flatten)]
+    assumed: GameArg,
+}
+
+/// Where a game stands: the name of its file, and its number there.
+pub type Place<'a> = (&'a str, u64);
+
+/// How a pass over some archives went.
+#[derive(Default)]
+pub struct Pass {
+    total: u64,
+    failed: u64,
+    /// What was left out, each with the number of times.
+    losses: Vec<(String, u64)>,
+    /// Whether anything in the files was put right or passed over.
+    has_changes: bool,
+}
+
+impl ArchiveArgs {
+    /// Gives `take` every game, or the error in its place, which it passes to [`Pass::fail`].
+    pub fn each_game(
+        &self,
+        registry: &Registry,
+        mut take: impl FnMut(&mut Pass, Place<'_>, Result<Entry>) -> Result<()>,
+    ) -> Result<Pass> {
+        let mut pass = Pass::default();
+        for path in &self.files {
+            let link = path.to_str().filter(|text| hexkin_record::is_link(text));
+            let name = printable(&link.map_or_else(|| name_of(path), |_| "the link".to_owned()));
+            let input: Result<Box<dyn Read>> = match link {
+                Some(link) => Ok(Box::new(io::Cursor::new(link.to_owned()))),
+                None => open(path),
+            };
+            let mut games = match input {
+                Ok(input) => self.assumed.read(input, registry)?,
+                Err(error) => {
+                    pass.total += 1;
+                    take(&mut pass, (&name, 1), Err(error))?;
+                    continue;
+                }
+            };
+            for (number, read) in (1..).zip(&mut games) {
+                pass.total += 1;
+                if let Ok(entry) = &read {
+                    warn(&name, number, entry);
+                    pass.has_changes |= !entry.is_whole();
+                }
+                take(&mut pass, (&name, number), read.map_err(|error| explain(&name, error)))?;
+            }
+            pass.has_changes |= games.has_other_text();
+        }
+        Ok(pass)
+    }
+}
+
+impl Pass {
+    pub fn fail(&mut self, error: &Error) {
+        self.failed += 1;
+        output::note(format!("error: {error:#}"));
+    }
+
+    pub fn leave_out<'a>(&mut self, losses: impl IntoIterator<Item = &'a String>) {
+        for loss in losses {
+            match self.losses.iter().position(|(known, _)| known == loss) {
+                Some(place) => self.losses[place].1 += 1,
+                None if self.losses.len() < MOST_KINDS => self.losses.push((loss.clone(), 1)),
+                None => {}
+            }
+        }
+    }
+
+    pub fn has_games(&self) -> bool {
+        self.failed < self.total
+    }
+
+    /// Whether what was written holds all that the files did.
+    pub fn is_whole(&self) -> bool {
+        self.failed == 0 && self.losses.is_empty() && !self.has_changes
+    }
+
+    /// Says what was left out, and fails if any game did.
+    pub fn finish(&self, verb: &str) -> Result<()> {
+        if !self.losses.is_empty() {
+            let counted = self
+                .losses
+                .iter()
+                .map(|(loss, games)| format!("{loss} ({games} of {} games)", self.total));
+            output::note(format!("warning: left out: {}", listed(counted, "and")));
+        }
+        if self.failed > 0 {
+            bail!("{} of {} games could not be {verb}", self.failed, self.total);
+        }
+        Ok(())
+    }
+}
+
+/// An error with its file, and the flag that mends it if there is one.
+pub fn explain(name: &str, error: ReadError) -> Error {
+    let advice = if matches!(error, ReadError::NoSpec { .. }) {
+        "; give it with --game NAME:SIZE"
+    } else {
+        ""
+    };
+    anyhow!("{name}: {error}{advice}")
+}
+
+pub fn warn(name: &str, number: u64, entry: &Entry) {
+    entry
+        .warnings
+        .iter()
+        .for_each(|warning| output::note(format!("warning: {name}: game {number}: {warning}")));
+}
+
+/// Opens a file, or standard input for `-`.
+pub fn open(path: &Path) -> Result<Box<dyn Read>> {
+    if path == Path::new("-") {
+        return Ok(Box::new(io::stdin()));
+    }
+    Ok(Box::new(File::open(path).with_context(|| format!("cannot read {}", path.display()))?))
+}
+
+/// A file's name in messages.
+pub fn name_of(path: &Path) -> String {
+    if path == Path::new("-") { "standard input".to_owned() } else { path.display().to_string() }
+}

@@ -1,0 +1,83 @@
+//! GTP's lines: commands in, replies out.
+
+use std::io::{BufRead, Read};
+use std::sync::mpsc;
+
+use hexkin_core::words::printable;
+use hexkin_engine::Control;
+
+pub const LONGEST_LINE: usize = 64 << 10;
+
+/// One command.
+#[derive(Default)]
+pub struct Request {
+    id: String,
+    pub command: String,
+    pub arguments: Vec<String>,
+    pub is_too_long: bool,
+    /// Stopped by a line `# interrupt` after this one.
+    pub control: Control,
+}
+
+impl Request {
+    /// `None` for a line with nothing but white space and a comment.
+    pub fn parse(line: &str) -> Option<Request> {
+        let text = line.split('#').next().unwrap_or_default();
+        let text = text.replace(|c: char| c.is_control() && c != '\t' || c == '\u{feff}', "");
+        let mut words = text.split_whitespace().map(str::to_owned).peekable();
+        words.peek()?;
+        Some(Request {
+            id: words
+                .next_if(|word| word.bytes().all(|byte| byte.is_ascii_digit()))
+                .unwrap_or_default(),
+            command: words.next().unwrap_or_default().to_lowercase(),
+            arguments: words.collect(),
+            ..Request::default()
+        })
+    }
+
+    /// An empty line ends a reply, so none may stand inside it.
+    pub fn reply(&self, result: Result<String, String>) -> String {
+        let (sign, text) = match result {
+            Ok(text) => ('=', text),
+            Err(text) => ('?', printable(&text)),
+        };
+        let lines =
+            text.lines().enumerate().filter(|(index, line)| *index == 0 || !line.trim().is_empty());
+        format!(
+            "{sign}{} {}\n\n",
+            self.id,
+            lines.map(|(_, line)| line).collect::<Vec<&str>>().join("\n")
+        )
+    }
+}
+
+/// The requests of a stream. It is read on another thread, so that an interrupt is seen while a
+/// command is under way.
+pub fn listen(mut input: impl BufRead + Send + 'static) -> impl Iterator<Item = Request> {
+    let (sender, requests) = mpsc::sync_channel(64);
+    std::thread::spawn(move || {
+        let (mut bytes, mut last) = (Vec::new(), Control::new());
+        while (&mut input)
+            .take(LONGEST_LINE as u64)
+            .read_until(b'\n', &mut bytes)
+            .is_ok_and(|length| length > 0)
+        {
+            let is_too_long = bytes.len() == LONGEST_LINE && !bytes.ends_with(b"\n");
+            let line = String::from_utf8_lossy(&bytes);
+            if line.trim() == "# interrupt" {
+                last.stop();
+            } else if let Some(request) = Request::parse(&line) {
+                last = request.control.clone();
+                if sender.send(Request { is_too_long, ..request }).is_err() {
+                    return;
+                }
+            }
+            if is_too_long && input.skip_until(b'\n').is_err() {
+                return;
+            }
+            bytes.clear();
+        }
+    });
+    requests.into_iter()
+}

@@ -1,0 +1,111 @@
+//! The board as a controller sees it, where any colour may put down a stone at any time.
+
+use hexkin_core::{Cell, Colour, Game, Move, MoveError, Position, Refusal, Rules, Stone};
+
+/// One command's effect, which `undo` takes back.
+#[derive(Clone, Copy)]
+enum Action {
+    Play(Colour, Move),
+    /// A stone that is no move of the game.
+    Put(Cell, Stone),
+}
+
+pub struct Table {
+    game: Game,
+    history: Vec<Action>,
+}
+
+/// The game with `colour` to move, by whatever change that takes.
+fn with_turn(game: &Game, colour: Colour) -> Game {
+    let mut game = game.clone();
+    if game.moves().last() == Some(&Move::SwapPieces) && colour == Colour::Red {
+        // HexGui 0.9 says swap-pieces for a swap of sides. Only the next mover tells.
+        game.undo();
+        game.play(Move::Swap).ok();
+    }
+    let position = game.position();
+    if position.to_move() == colour || game.is_over() {
+        return game;
+    }
+    Game::from_position(Position::with_stones(game.rules(), position.stones(), colour))
+}
+
+fn with_stone(game: &Game, cell: Cell, stone: Stone) -> Result<Game, MoveError> {
+    let position = game.position();
+    if position.stone(cell).is_some() {
+        return Err(MoveError::Refused {
+            cell: game.board().name(cell).to_owned(),
+            reason: Refusal::TAKEN,
+        });
+    }
+    let mover = stone.colour().map_or(position.to_move(), Colour::other);
+    Ok(Game::from_position(Position::with_stones(
+        game.rules(),
+        position.stones().chain([(cell, stone)]),
+        mover,
+    )))
+}
+
+fn after(game: &Game, action: Action) -> Result<Game, MoveError> {
+    match action {
+        Action::Put(cell, stone) => with_stone(game, cell, stone),
+        Action::Play(colour, mv) => {
+            let mut next = with_turn(game, colour);
+            let has_mirror = game.rules().mirror(Cell::new(0)).is_some();
+            match next.play(if mv == Move::SwapPieces && !has_mirror { Move::Swap } else { mv }) {
+                Ok(()) => Ok(next),
+                // A set-up position may be past the end, or have stones that are no whole moves.
+                Err(MoveError::GameOver | MoveError::Incomplete(_)) if let [cell] = *mv.cells() => {
+                    with_stone(game, cell, colour.stone())
+                }
+                Err(error) => Err(error),
+            }
+        }
+    }
+}
+
+impl Table {
+    pub fn new(rules: &Rules) -> Table {
+        Table { game: Game::new(rules), history: Vec::new() }
+    }
+
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    /// The game as it would be with `colour` to move.
+    pub fn game_for(&self, colour: Colour) -> Game {
+        with_turn(&self.game, colour)
+    }
+
+    pub fn play(&mut self, colour: Colour, mv: Move) -> Result<(), MoveError> {
+        self.act(Action::Play(colour, mv))
+    }
+
+    pub fn put(&mut self, cell: Cell, stone: Stone) -> Result<(), MoveError> {
+        self.act(Action::Put(cell, stone))
+    }
+
+    fn act(&mut self, action: Action) -> Result<(), MoveError> {
+        self.game = after(&self.game, action)?;
+        self.history.push(action);
+        Ok(())
+    }
+
+    /// The move that the last command played, if it played one.
+    pub fn last_move(&self) -> Option<Move> {
+        match self.history.last()? {
+            Action::Play(_, mv) => Some(*mv),
+            Action::Put(..) => None,
+        }
+    }
+
+    /// Takes back the last command, and tells whether there was one.
+    pub fn undo(&mut self) -> bool {
+        let had_one = self.history.pop().is_some();
+        let start = Game::new(self.game.rules());
+        self.game =
+            self.history.iter().fold(start, |game, &action| after(&game, action).unwrap_or(game));
+        had_one
+    }
+}

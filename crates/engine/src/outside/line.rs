@@ -1,0 +1,126 @@
+//! Commands to an engine and its replies, with a limit on every wait and on every length.
+
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use hexkin_core::words::quoted;
+
+use super::process::Process;
+use crate::Control;
+use crate::units::time_text;
+
+const LONGEST_LINE: u64 = 64 << 10;
+const LONGEST_REPLY: usize = 1 << 20;
+const BETWEEN_CHECKS: Duration = Duration::from_millis(20);
+/// How long an engine gets to leave after `quit`, or to say why it has left.
+const GRACE: Duration = Duration::from_millis(200);
+
+/// Why there is no reply.
+pub(super) enum Break {
+    Stopped,
+    /// What the engine did, in words that follow "it".
+    Fault(String),
+}
+
+/// What an engine said, after `=` or after `?`.
+pub(super) type Reply = Result<String, String>;
+
+pub(super) struct Line {
+    commands: Sender<String>,
+    lines: Receiver<String>,
+    /// Gets the last line of its standard error, when that ends.
+    last_words: Receiver<String>,
+    is_idle: bool,
+    _process: Process,
+}
+
+fn lines_of(stream: impl Read) -> impl Iterator<Item = String> {
+    let mut stream = BufReader::new(stream);
+    std::iter::from_fn(move || {
+        let mut line: Vec<u8> = Vec::new();
+        (&mut stream)
+            .take(LONGEST_LINE)
+            .read_until(b'\n', &mut line)
+            .ok()
+            .filter(|&length| length > 0)?;
+        Some(String::from_utf8_lossy(&line).trim().to_owned())
+    })
+}
+
+impl Line {
+    /// Each pipe has a thread, so that nothing the engine does or fails to do can block the caller.
+    pub(super) fn open(program: &str, arguments: &[String]) -> io::Result<Line> {
+        let (process, (mut input, output, log)) = Process::start(program, arguments)?;
+        let (commands, to_send) = mpsc::channel::<String>();
+        let (read, lines) = mpsc::sync_channel(256);
+        let (logged, last_words) = mpsc::channel();
+        thread::Builder::new()
+            .spawn(move || to_send.iter().try_for_each(|line| input.write_all(line.as_bytes())))?;
+        thread::Builder::new()
+            .spawn(move || lines_of(output).try_for_each(|line| read.send(line)))?;
+        thread::Builder::new().spawn(move || {
+            lines_of(log).filter(|line| !line.is_empty()).last().map(|line| logged.send(line))
+        })?;
+        Ok(Line { commands, lines, last_words, is_idle: true, _process: process })
+    }
+
+    pub(super) fn ask(
+        &mut self,
+        command: &str,
+        time: Duration,
+        control: &Control,
+    ) -> Result<Reply, Break> {
+        self.is_idle = false;
+        // If the engine has gone, the end of its output says so.
+        self.commands.send(format!("{command}\n")).ok();
+        let deadline = Instant::now() + time;
+        let fault = |what: String| Break::Fault(format!("{what} at {}", quoted(command)));
+        let mut reply = String::new();
+        loop {
+            let left = deadline.saturating_duration_since(Instant::now());
+            if control.is_stopped() {
+                return Err(Break::Stopped);
+            } else if left.is_zero() {
+                return Err(fault(format!("gave no reply within {}", time_text(time))));
+            }
+            match self.lines.recv_timeout(left.min(BETWEEN_CHECKS)) {
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => {
+                    let words = self
+                        .last_words
+                        .recv_timeout(GRACE)
+                        .map(|words| format!(", saying {},", quoted(&words)));
+                    return Err(fault(format!("died{}", words.unwrap_or_default())));
+                }
+                Ok(line) if line.is_empty() && reply.is_empty() => {}
+                Ok(line) if line.is_empty() => break,
+                Ok(line) if reply.is_empty() && !line.starts_with(['=', '?']) => {
+                    return Err(fault(format!(
+                        "printed {}, which is no GTP reply,",
+                        quoted(&line)
+                    )));
+                }
+                Ok(_) if reply.len() > LONGEST_REPLY => {
+                    return Err(fault("printed a reply with no end".into()));
+                }
+                Ok(line) => reply.extend([&line, "\n"]),
+            }
+        }
+        self.is_idle = true;
+        let text = reply[1..].trim().to_owned();
+        Ok(if reply.starts_with('=') { Ok(text) } else { Err(text) })
+    }
+}
+
+impl Drop for Line {
+    /// An engine in good order may leave by itself. Then the process is ended, whatever it does.
+    fn drop(&mut self) {
+        if self.is_idle && self.commands.send("quit\n".to_owned()).is_ok() {
+            let deadline = Instant::now() + GRACE;
+            let left = || deadline.checked_duration_since(Instant::now());
+            while left().is_some_and(|left| self.lines.recv_timeout(left).is_ok()) {}
+        }
+    }
+}

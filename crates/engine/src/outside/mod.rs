@@ -1,0 +1,154 @@
+//! Another program as a player, over GTP.
+
+mod launch;
+mod line;
+mod process;
+
+use std::time::Duration;
+
+use hexkin_core::words::quoted;
+use hexkin_core::{Colour, Game, Move, Position, Rules, Spec, Stone};
+
+use crate::{Choice, Control, Player, PlayerError};
+pub(crate) use launch::Launch;
+use line::{Break, Line, Reply};
+pub use process::stop_outside_engines;
+
+/// However short its time for a move, an engine gets this long to start.
+const LEAST_START: Duration = Duration::from_secs(10);
+
+pub(crate) struct Outside {
+    launch: Launch,
+    /// An engine that is in good order. One that is not is dropped, and started again when needed.
+    engine: Option<Engine>,
+}
+
+struct Engine {
+    line: Line,
+    spec: Spec,
+    /// The commands that lead from an empty board to what it holds, if that is known.
+    told: Option<Vec<String>>,
+}
+
+impl Outside {
+    pub(crate) fn new(launch: Launch) -> Outside {
+        Outside { launch, engine: None }
+    }
+
+    fn start(&self, spec: &Spec, control: &Control) -> Result<Engine, Break> {
+        let Launch { program, arguments, time, setup, .. } = &self.launch;
+        let mut line = Line::open(program, arguments)
+            .map_err(|error| Break::Fault(format!("cannot be run: {error}")))?;
+        let rows =
+            if spec.rows() == spec.size() { String::new() } else { format!(" {}", spec.rows()) };
+        for command in [&format!("boardsize {}{rows}", spec.size())].into_iter().chain(setup) {
+            accepted(command, line.ask(command, LEAST_START.max(*time), control)?)?;
+        }
+        Ok(Engine { line, spec: spec.clone(), told: Some(Vec::new()) })
+    }
+
+    fn take_engine(&mut self, rules: &Rules, control: &Control) -> Result<Engine, PlayerError> {
+        let running = self.engine.take().filter(|engine| engine.spec == *rules.spec());
+        running.map_or_else(|| self.start(rules.spec(), control), Ok).map_err(|failure| {
+            match failure {
+                Break::Stopped => PlayerError::Stopped,
+                Break::Fault(what) => PlayerError::Failed(format!(
+                    "the engine {} cannot start: it {what}",
+                    quoted(&self.launch.program)
+                )),
+            }
+        })
+    }
+
+    fn colour(&self, stone: Stone) -> &'static str {
+        stone.colour().map_or("neutral", |colour| {
+            ["black", "white"][colour.index() ^ usize::from(self.launch.white_is_first)]
+        })
+    }
+
+    /// The `play` commands that bring an engine to the game's position. Engines disagree on what
+    /// `swap-pieces` means, so the position after it is sent as stones.
+    fn script(&self, game: &Game) -> Vec<String> {
+        let board = game.board();
+        let skipped = if game.moves().get(1) == Some(&Move::SwapPieces) { 2 } else { 0 };
+        let (empty, start) = (Position::new(game.rules()), game.after(skipped));
+        let stones =
+            start.position().stones().filter(|&(cell, stone)| empty.stone(cell) != Some(stone));
+        let mut script: Vec<String> = stones
+            .map(|(cell, stone)| format!("play {} {}", self.colour(stone), board.name(cell)))
+            .collect();
+        let mut mover: Colour = start.position().to_move();
+        for &mv in &game.moves()[skipped..] {
+            let text = if mv == Move::Swap { SWAP.to_owned() } else { mv.text(board) };
+            script.push(format!("play {} {text}", self.colour(mover.stone())));
+            mover = if mv == Move::Swap { mover } else { mover.other() };
+        }
+        script
+    }
+
+    fn think(&self, engine: &mut Engine, game: &Game, control: &Control) -> Result<Move, Break> {
+        let mut script = self.script(game);
+        let told = engine.told.take().filter(|told| script.starts_with(told));
+        let mut ask = |command: &str| engine.line.ask(command, self.launch.time, control);
+        if told.is_none() {
+            accepted("clear_board", ask("clear_board")?)?;
+        }
+        for command in &script[told.map_or(0, |told| told.len())..] {
+            match ask(command)? {
+                // An engine with no swap needs none: it just plays the other colour from now on.
+                Err(_) if command.ends_with(SWAP) => {}
+                reply => drop(accepted(command, reply)?),
+            }
+        }
+        let colour = self.colour(game.position().to_move().stone());
+        let command = format!("genmove {colour}");
+        let answer = accepted(&command, ask(&command)?)?;
+        let mv = legal_move(game, &answer)
+            .map_err(|cause| Break::Fault(format!("played {}: {cause}", quoted(&answer))))?;
+        if matches!(mv, Move::Steps(_) | Move::Pass) {
+            script.push(format!("play {colour} {}", mv.text(game.board())));
+            engine.told = Some(script);
+        }
+        Ok(mv)
+    }
+}
+
+const SWAP: &str = "swap-sides";
+
+fn accepted(command: &str, reply: Reply) -> Result<String, Break> {
+    reply.map_err(|words| {
+        Break::Fault(format!("refused {}, saying {}", quoted(command), quoted(&words)))
+    })
+}
+
+/// Both swaps are one choice, and only a swap of sides means the same to every engine.
+fn legal_move(game: &Game, answer: &str) -> Result<Move, String> {
+    let mv = Move::parse(game.board(), answer).map_err(|error| error.to_string())?;
+    let mv = if mv == Move::SwapPieces { Move::Swap } else { mv };
+    if mv == Move::Pass && game.moves().last() == Some(&mv) && !game.position().must_pass() {
+        return Err("a pass in answer to a pass would never end the game".to_owned());
+    }
+    game.clone().play(mv).map(|()| mv).map_err(|error| error.to_string())
+}
+
+impl Player for Outside {
+    fn prepare(&mut self, rules: &Rules, control: &Control) -> Result<(), PlayerError> {
+        self.engine = Some(self.take_engine(rules, control)?);
+        Ok(())
+    }
+
+    fn choose(&mut self, game: &Game, control: &Control) -> Result<Choice, PlayerError> {
+        if game.is_over() {
+            return Err(PlayerError::GameOver);
+        }
+        let mut engine = self.take_engine(game.rules(), control)?;
+        match self.think(&mut engine, game, control) {
+            Ok(mv) => {
+                self.engine = Some(engine);
+                Ok(mv.into())
+            }
+            Err(Break::Stopped) => Err(PlayerError::Stopped),
+            Err(Break::Fault(what)) => Err(PlayerError::Forfeit(format!("it {what}"))),
+        }
+    }
+}

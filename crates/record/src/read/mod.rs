@@ -1,0 +1,230 @@
+//! From a stream to refereed games, one at a time.
+
+mod scan;
+mod window;
+
+use std::io::{self, Read};
+
+use hexkin_core::{Registry, Rules};
+
+use crate::fault::{Fault, Parsed, Problem};
+use crate::text::{decode, line_length};
+use crate::{Entry, json, link, list, sgf};
+use scan::{Scanner, Start, begins_a_game};
+use window::Window;
+
+/// The most that one game, or the text before it, may take up.
+const MOST_BYTES: usize = 16 << 20;
+/// How far the next game is looked for after one that was too large.
+const MOST_SKIPPED: usize = 4 * MOST_BYTES;
+/// No reader looks further ahead than this, so what it finds before that cannot change.
+const MARGIN: usize = 2048;
+
+/// A stream, or one game in it, that cannot be read.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ReadError {
+    /// The stream itself failed.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    /// The stream holds nothing like a game.
+    #[error("there is no game here: no JSON record, SGF, link, or spec with moves")]
+    NoGame,
+    /// There are moves, and nothing says of which game. [`Games::assuming`] supplies one.
+    #[error("game {number}, line {line}: nothing says which game these moves belong to")]
+    NoSpec {
+        /// The game's number in the stream, from 1.
+        number: usize,
+        /// The line on which the game starts, from 1.
+        line: usize,
+    },
+    /// A game is not well formed, or breaks the rules.
+    #[error("game {number}, line {line}: {problem}")]
+    Broken {
+        /// The game's number in the stream, from 1.
+        number: usize,
+        /// The line of the fault, from 1.
+        line: usize,
+        /// The fault.
+        problem: String,
+    },
+}
+
+/// Reads and referees the games of a stream, one at a time. A broken game gives an error in its
+/// place, and a stream with no game gives one error.
+///
+/// The format is told from the content: JSON records, SGF, move lists or links, in UTF-8, UTF-16 or
+/// Latin-1. One game may take up 16 MiB.
+pub fn read_games<'a>(input: impl Read + 'a, registry: &'a Registry) -> Games<'a> {
+    Games {
+        window: Window::new(input),
+        registry,
+        fallback: None,
+        scanner: Scanner::default(),
+        count: 0,
+        last: None,
+        has_other_text: false,
+        is_done: false,
+    }
+}
+
+/// The games of a stream. See [`read_games`].
+pub struct Games<'a> {
+    window: Window<'a>,
+    registry: &'a Registry,
+    fallback: Option<Rules>,
+    scanner: Scanner,
+    count: usize,
+    last: Option<Start>,
+    has_other_text: bool,
+    is_done: bool,
+}
+
+impl Games<'_> {
+    /// Takes moves that name no game to be of this one.
+    #[must_use]
+    pub fn assuming(self, rules: Rules) -> Self {
+        Games { fallback: Some(rules), ..self }
+    }
+
+    /// Whether the stream so far has held anything besides its games.
+    pub fn has_other_text(&self) -> bool {
+        self.has_other_text
+    }
+
+    fn error(&self, line: usize, problem: Problem) -> ReadError {
+        let number = self.count + 1;
+        match problem {
+            Problem::Broken(problem) => ReadError::Broken { number, line, problem },
+            Problem::NoSpec => ReadError::NoSpec { number, line },
+        }
+    }
+
+    fn too_large(&self, line: usize) -> ReadError {
+        self.error(
+            line,
+            Problem::Broken(format!("a game may take up {} MiB at most", MOST_BYTES >> 20)),
+        )
+    }
+
+    /// Moves the window to the start of the next game.
+    fn find_start(&mut self) -> Result<Option<Start>, ReadError> {
+        let (mut skipped, mut text_line, mut moves_line) = (0, None, None);
+        self.scanner.saw_text = false;
+        loop {
+            self.window.fill(2 * MARGIN)?;
+            let text = self.window.text();
+            let length = text.len() - if self.window.is_at_end() { 0 } else { MARGIN };
+            let (passed, start) =
+                self.scanner.find(text, length, self.registry, self.fallback.as_ref());
+            if self.scanner.saw_text {
+                let blank = text.len() - text.trim_ascii_start().len();
+                text_line.get_or_insert_with(|| self.window.line_at(blank));
+                self.has_other_text = true;
+            }
+            let is_end = self.window.is_at_end() && start.is_none();
+            self.window.use_up(passed);
+            skipped += passed;
+            match (start, text_line) {
+                // With no game to play them in, moves are an error only if nothing else turns up.
+                (Some(Start::List(0)), _)
+                    if self.fallback.is_none()
+                        || self.last.is_some_and(|last| last != Start::List(0)) =>
+                {
+                    moves_line.get_or_insert(self.window.line_at(0));
+                    self.has_other_text = true;
+                    let line = line_length(self.window.text());
+                    self.window.use_up(line);
+                    skipped += line;
+                }
+                // Text between two records may be what is left of a third.
+                (Some(Start::Json), Some(line))
+                    if self.last == start && !self.scanner.is_recovering =>
+                {
+                    return Err(
+                        self.error(line, Problem::Broken("this is not a JSON record".into()))
+                    );
+                }
+                (Some(_), _) => return Ok(start),
+                (None, _) if is_end && self.count > 0 => return Ok(None),
+                (None, _) if is_end => {
+                    return Err(moves_line
+                        .map_or(ReadError::NoGame, |line| self.error(line, Problem::NoSpec)));
+                }
+                (None, _) => {}
+            }
+            if self.scanner.is_recovering && skipped > MOST_SKIPPED
+                || !self.scanner.is_recovering && skipped > MOST_BYTES
+            {
+                self.is_done = true;
+                return Err(self.too_large(text_line.unwrap_or(1)));
+            }
+        }
+    }
+
+    fn parse(&self, start: Start, text: &[u8]) -> Parsed {
+        let registry = self.registry;
+        match start {
+            Start::Json => json::read(text, registry),
+            Start::Sgf => sgf::read(text, registry, self.fallback.as_ref()),
+            Start::Link => link::read(text, registry),
+            Start::List(length) => {
+                let rules = match &self.fallback {
+                    Some(rules) if length == 0 => Ok(rules.clone()),
+                    _ => registry
+                        .rules(&decode(&text[..length], None))
+                        .map_err(|error| Fault::new(0, error)),
+                };
+                list::read(text, rules, length, |line| begins_a_game(line, registry))
+            }
+        }
+    }
+
+    fn next_game(&mut self) -> Result<Option<Entry>, ReadError> {
+        let start = loop {
+            let Some(start) = self.find_start()? else { return Ok(None) };
+            let Some(length) = json::run_header(self.window.text()) else { break start };
+            self.window.use_up(length);
+            self.has_other_text = true;
+        };
+        (self.last, self.scanner) = (Some(start), Scanner::default());
+        let Parsed { length, entry } = loop {
+            let text = self.window.text();
+            let parsed = self.parse(start, text);
+            if parsed.length + MARGIN <= text.len()
+                || self.window.is_at_end()
+                || parsed.length > MOST_BYTES
+            {
+                break parsed;
+            }
+            self.window.fill((8 * text.len()).min(MOST_BYTES + 2 * MARGIN))?;
+        };
+        let text = &self.window.text()[..length];
+        let entry = match entry {
+            _ if length > MOST_BYTES => Err(self.too_large(self.window.line_at(0))),
+            Ok(entry) => Ok(Some(entry)),
+            Err(Fault { at, problem }) => {
+                // A game that is cut short ends on its own last line, not on the next game's.
+                let at = if at < length { at } else { text.trim_ascii_end().len() };
+                Err(self.error(self.window.line_at(at), problem))
+            }
+        };
+        self.scanner.is_recovering = length > MOST_BYTES || entry.is_err() && start == Start::Sgf;
+        self.window.use_up(length);
+        entry
+    }
+}
+
+impl Iterator for Games<'_> {
+    type Item = Result<Entry, ReadError>;
+
+    fn next(&mut self) -> Option<Result<Entry, ReadError>> {
+        if self.is_done {
+            return None;
+        }
+        let item = self.next_game().transpose();
+        self.is_done |= matches!(item, None | Some(Err(ReadError::Io(_))));
+        self.count += 1;
+        item
+    }
+}

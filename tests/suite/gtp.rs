@@ -1,0 +1,179 @@
+//! hexkin as an engine.
+
+use hexkin::Rng;
+use rstest::rstest;
+
+use crate::program::Sandbox;
+
+/// The replies to commands that are apart by semicolons.
+fn replies(game: &str, commands: &str) -> Vec<String> {
+    let line = format!("gtp {game} --player mcts:sims=2000 --seed 1");
+    let out = Sandbox::new().feed(&line, &(commands.replace("; ", "\n") + "\n")).ok();
+    out.strip_suffix("\n\n")
+        .unwrap()
+        .split("\n\n")
+        .map(|reply| reply.trim_end().to_owned())
+        .collect()
+}
+
+/// The board after some commands, none of which may fail, as rows of `X`, `O` and `.`.
+fn board(commands: &str) -> String {
+    let replies = replies("hex:3", &format!("{commands}; showboard"));
+    assert!(replies.iter().all(|reply| reply.starts_with('=')), "{replies:?}");
+    let rows = replies
+        .last()
+        .unwrap()
+        .lines()
+        .filter(|line| line.trim_start().starts_with(['1', '2', '3']));
+    rows.map(|row| row.replace(|c| !"XO.".contains(c), "")).collect::<Vec<_>>().join("/")
+}
+
+#[test]
+fn it_speaks_version_two() {
+    let commands = "1 protocol_version; # nothing; ; 22\tNAME # a comment\r; known_command undo; known_command fly; \
+        7 fly; undo; play black; play green a1; play b z99; boardsize 0; final_score; komi 0.5; \
+        time_settings 60 0 0; time_left w 5 x; quit; name";
+    let expected = [
+        "=1 2",
+        "=22 hexkin",
+        "= true",
+        "= false",
+        "?7 unknown command",
+        "? cannot undo",
+        "? syntax error",
+        "? syntax error",
+        "? illegal move",
+        "? unacceptable size",
+        "? cannot score",
+        "=",
+        "=",
+        "? syntax error",
+        "=",
+    ];
+    let replies = replies("hex", commands);
+    assert_eq!(
+        replies.iter().map(|reply| reply.split(':').next().unwrap()).collect::<Vec<_>>(),
+        expected
+    );
+}
+
+#[test]
+fn every_listed_command_is_known_and_an_endless_line_is_refused() {
+    let listed = replies("y:3", "list_commands").remove(0);
+    let asked: Vec<String> =
+        listed[2..].lines().map(|name| format!("known_command {name}")).collect();
+    assert!(
+        asked.len() > 15 && replies("y:3", &asked.join("; ")).iter().all(|reply| reply == "= true")
+    );
+    let long = replies("y:3", &format!("name {}; name", "x".repeat(200_000)));
+    assert_eq!(long, ["? a line may have 65536 bytes at most", "= hexkin"]);
+}
+
+#[rstest]
+#[case::boardsize_clears("play b a1; boardsize 3 3", ".../.../...")]
+#[case::oblong("boardsize 2 3; play b b3", "../../.X")]
+#[case::any_order("play w a1; play w b1; play b c3; play b a2; undo", "OO./.../..X")]
+#[case::past_the_end("play b a1; play b a2; play b a3; play w c1; undo; undo", "X../X../...")]
+#[case::old_swap_is_of_sides("play black a2; play white swap-pieces; play white c3", ".../X../..O")]
+#[case::swap_of_pieces("play black a2; play white swap-pieces; play black c3", ".O./.../..X")]
+#[case::undoing_a_swap("play b b2; genmove w; undo", ".../.X./...")]
+#[case::new_hexgui_does_not_undo_a_swap(
+    "hexgui-analyze_commands; clear_board; play b b2; genmove w; undo",
+    ".../.../..."
+)]
+fn the_board_follows_the_controller(#[case] commands: &str, #[case] expected: &str) {
+    assert_eq!(board(commands), expected);
+}
+
+#[rstest]
+#[case("hex:3", "play black b2; genmove white", "= swap-sides")]
+#[case(
+    "hex:2",
+    "play black b1; play white swap-pieces; play white a2; reg_genmove black; genmove black",
+    "= b2"
+)]
+#[case("hex:2", "clear_board; play white b1; play black b2; play white a1; final_score", "= W+")]
+#[case("hex:2", "play b a1; play w swap; play w b1; play b a2; final_score", "= B+")]
+#[case("hex:1", "genmove b; genmove w", "= resign")]
+#[case("hex:3", "play b b2; param_dfpn use_guifx 1; dfpn-solve-state white", "= black")]
+#[case("nex:2", "play b a1; play neutral a2; play neutral b1; play w b2; genmove b", "= b1+a2/a1")]
+#[case("hex:2", "play b a1; play w b1; hexkin-chances black", "= a2 100")]
+fn it_answers(#[case] game: &str, #[case] commands: &str, #[case] expected: &str) {
+    assert_eq!(replies(game, commands).last().unwrap(), expected);
+}
+
+#[rstest]
+fn a_search_ends_when_it_is_told_to(
+    #[values("genmove b\n# interrupt\n", "time_left b 1 50\ngenmove b\n")] input: &str,
+) {
+    let out = Sandbox::new().feed("gtp hex --player mcts:time=1h", input).ok();
+    assert!(
+        hexkin::registry()
+            .rules("hex")
+            .unwrap()
+            .board()
+            .cell(out.split_whitespace().last().unwrap())
+            .is_ok()
+    );
+}
+
+#[rstest]
+fn it_plays_itself_through_a_match(
+    #[values("hex:3x4", "y:4", "havannah:3", "pex:2", "atoll:5", "nex:3")] game: &str,
+) {
+    let engine = format!("gtp:\"{}\" gtp {game} --player easy", env!("CARGO_BIN_EXE_hexkin"));
+    let result = Sandbox::new()
+        .run(&format!("match {game} '{engine}' '{engine}' --games 6 --seed 1 --json"))
+        .json();
+    assert_eq!((&result["games"], &result["forfeited"]), (&6.into(), &serde_json::json!([])));
+    assert!(result["time"][1]["moves"].as_u64() > Some(0));
+}
+
+#[rstest]
+fn every_line_of_nonsense_gets_one_reply(#[values("hex:3", "nex:3", "havannah:2")] game: &str) {
+    let commands = [
+        "play",
+        "play",
+        "play",
+        "genmove",
+        "undo",
+        "boardsize",
+        "time_left",
+        "time_settings",
+        "hexkin-chances",
+        "final_score",
+        "showboard",
+        "é",
+    ];
+    let words = [
+        "b",
+        "w",
+        "b",
+        "w",
+        "neutral",
+        "a1",
+        "b2",
+        "a2",
+        "a1/b1",
+        "swap",
+        "swap-pieces",
+        "pass",
+        "resign",
+        "0",
+        "3",
+        "-1",
+        "1e9",
+        "nan",
+    ];
+    let mut rng = Rng::new(1);
+    let mut line = || {
+        format!(
+            "{} {}",
+            rng.pick(&commands).unwrap(),
+            (0..rng.below(4)).map(|_| rng.pick(&words).unwrap()).collect::<Vec<_>>().join(" ")
+        )
+    };
+    let lines: Vec<String> = (0..3000).map(|_| line()).collect();
+    let replies = replies(game, &lines.join("; "));
+    assert!(replies.len() == 3000 && replies.iter().all(|reply| reply.starts_with(['=', '?'])));
+}
