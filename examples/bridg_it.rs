@@ -40,7 +40,7 @@ fn rules(spec: &Spec) -> Result<RulesBuilder, SetupError> {
         .start_with(|board, cell| dot(board.site(cell)?))
         .wins_by(Colour::Blue, down)
         .wins_by(Colour::Red, across)
-        .no_draws()
+        .one_winner()
         .mirror_sites(|site| Site::new(site.y, site.x)))
 }
 

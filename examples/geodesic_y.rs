@@ -67,7 +67,7 @@ fn rules(spec: &Spec) -> Result<RulesBuilder, SetupError> {
         .build()?;
     let all_sides = Goal::join(&board, ["right", "bottom", "left"])?;
 
-    Ok(Rules::on(board).both_win_by(all_sides).no_draws().mirror(|_, cell| Some(cell)))
+    Ok(Rules::on(board).both_win_by(all_sides).one_winner().mirror(|_, cell| Some(cell)))
 }
 
 fn main() -> std::process::ExitCode {

@@ -46,7 +46,11 @@ fn rules(spec: &Spec) -> Result<RulesBuilder, SetupError> {
         .build()?;
     let all_sides = Goal::join(&board, ["top", "left", "right"])?;
 
-    Ok(Rules::on(board).turn(TwoStones).both_win_by(all_sides).no_draws().mirror_sites(|site| site))
+    Ok(Rules::on(board)
+        .turn(TwoStones)
+        .both_win_by(all_sides)
+        .one_winner()
+        .mirror_sites(|site| site))
 }
 
 fn main() -> std::process::ExitCode {

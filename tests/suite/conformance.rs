@@ -180,6 +180,7 @@ fn squares_without_draws() -> GameType {
 #[case::different_each_time(different_each_time(), Check::Record, "reads back as another game")]
 #[case::missed_win(with_goal(looks_at_one_cell), Check::Wins, "judged afresh")]
 #[case::contradictory(with_goal(|| Goal::custom(Contradictory)), Check::Wins, "disagree")]
+#[case::false_one_winner(toy(|spec| Ok(crossing(square(spec, Lattice::Squares).build()?)?.one_winner())), Check::OneWinner, "neither colour")]
 #[case::false_no_draws(squares_without_draws(), Check::NoDraws, "is drawn")]
 #[case::false_mirror(toy(|spec| Ok(crossing(square(spec, Lattice::Hexagons).build()?)?.mirror_sites(|site| site))), Check::Mirror, "another result")]
 #[case::false_monotone(with_goal(|| Goal::custom(Hermit)), Check::Monotone, "can spoil it")]

@@ -15,10 +15,12 @@ mod pictures;
 mod play;
 mod program;
 mod properties;
+mod puzzles;
 mod reading;
 mod referee;
 mod runs;
 mod scaffold;
+mod solver;
 mod support;
 #[cfg(all(unix, feature = "full-screen"))]
 mod terminal;

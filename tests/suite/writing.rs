@@ -89,6 +89,12 @@ fn games_are_written_as_other_programs_expect(
 }
 
 #[test]
+fn a_link_has_one_sign_for_a_resignation_whether_it_was_a_move_or_stated() {
+    let link = entry("(;GM[11]SZ[5]RE[B+];B[a1])").write(Format::Link).unwrap().text;
+    assert_eq!(Record::of(&entry(link).game), Record::of(&game("hex:5 a1 resign")));
+}
+
+#[test]
 fn a_set_up_position_is_never_written_as_another_game() {
     assert_eq!(entry("(;GM[11]AB[a1])").write(Format::Moves), Err(WriteError::Setup));
 }

@@ -57,7 +57,6 @@ impl Loaded {
 }
 
 impl PositionArg {
-    #[cfg(feature = "full-screen")]
     pub fn is_empty(&self) -> bool {
         self.words.is_empty() && self.assumed.game.is_none()
     }

@@ -33,3 +33,10 @@ pub fn watch<T>(
     bar.finish_and_clear();
     Ok(result?)
 }
+
+/// A running count of `things`, for work whose end cannot be foreseen.
+pub fn counter(things: &str) -> Result<ProgressBar> {
+    let style =
+        ProgressStyle::with_template(&format!("{{human_pos}} {things} in {{elapsed}} {{msg}}"))?;
+    Ok(ProgressBar::no_length().with_style(style).with_finish(indicatif::ProgressFinish::AndClear))
+}

@@ -62,11 +62,20 @@ impl Screen {
 
     /// The board, who is who, and how the game stands. `names` are the players by seat.
     pub fn game(self, game: &Game, names: Option<&[String; 2]>) -> String {
+        self.picture(&Picture::of(game), game, names)
+    }
+
+    /// The same with a picture of the game that shows more.
+    pub fn picture(
+        self,
+        picture: &Picture<'_>,
+        game: &Game,
+        names: Option<&[String; 2]>,
+    ) -> String {
         let (columns, lines) = self.size.unwrap_or_default();
         let style = TextStyle::new()
             .coloured(self.colour)
             .within(columns, lines.saturating_sub(CAPTION_LINES));
-        let picture = Picture::of(game);
         let mut text = picture.text(style) + "\n";
         let goals = Colour::BOTH.map(|colour| goal_text(game.rules(), colour));
         let [blue, red] = Colour::BOTH.map(|colour| {

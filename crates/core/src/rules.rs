@@ -22,6 +22,7 @@ pub struct RulesBuilder {
     mirror: Option<Vec<Option<Cell>>>,
     free_pass: bool,
     no_draws: bool,
+    one_winner: bool,
 }
 
 fn add_goal(slot: &mut Option<Goal>, goal: Goal) {
@@ -78,6 +79,14 @@ impl RulesBuilder {
     pub fn no_draws(mut self) -> RulesBuilder {
         self.no_draws = true;
         self
+    }
+
+    /// Claims that however the board is filled with blue and red, exactly one colour meets its
+    /// goal, so that there are [no draws](RulesBuilder::no_draws) either. The solver's knowledge of
+    /// connections rests on it.
+    pub fn one_winner(mut self) -> RulesBuilder {
+        self.one_winner = true;
+        self.no_draws()
     }
 
     /// Claims that moving each stone to its `image` and exchanging the colours gives an equal
@@ -142,6 +151,7 @@ impl Rules {
             mirror: None,
             free_pass: false,
             no_draws: false,
+            one_winner: false,
         }
     }
 
@@ -222,6 +232,11 @@ impl Rules {
     /// Whether the game claims that it always has a winner.
     pub fn has_no_draws(&self) -> bool {
         self.0.parts.no_draws
+    }
+
+    /// Whether the game claims that exactly one colour meets its goal on any full board.
+    pub fn has_one_winner(&self) -> bool {
+        self.0.parts.one_winner
     }
 
     /// Whether `pass` is accepted at any time.

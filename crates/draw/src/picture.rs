@@ -15,6 +15,7 @@ pub struct Picture<'a> {
     pub(crate) theme: Theme,
     pub(crate) lights: BTreeMap<Cell, Light>,
     pub(crate) merits: BTreeMap<Cell, f64>,
+    pub(crate) marks: BTreeMap<Cell, char>,
     pub(crate) last_move: Vec<Cell>,
     pub(crate) chain: Vec<Cell>,
     pub(crate) notes: BTreeMap<Cell, String>,
@@ -42,6 +43,7 @@ impl<'a> Picture<'a> {
             theme: Theme::default(),
             lights: BTreeMap::new(),
             merits: BTreeMap::new(),
+            marks: BTreeMap::new(),
             last_move: last.map(|index| cells_of_move(game, index)).unwrap_or_default(),
             chain: game.verdict().map(|verdict| verdict.chain).unwrap_or_default(),
             notes: BTreeMap::new(),
@@ -66,6 +68,15 @@ impl<'a> Picture<'a> {
         for (cell, chance) in chances {
             self.heat.insert(cell, chance);
             self.notes.insert(cell, format!("{:.0}", 100.0 * chance));
+        }
+        self
+    }
+
+    /// Writes a character on each of these cells. In text, only an empty cell shows it.
+    pub fn marking(mut self, marks: impl IntoIterator<Item = (Cell, char)>) -> Picture<'a> {
+        for (cell, mark) in marks.into_iter().filter(|(_, mark)| mark.is_ascii_graphic()) {
+            self.marks.insert(cell, mark);
+            self.notes.insert(cell, mark.to_string());
         }
         self
     }

@@ -16,11 +16,14 @@
 //! ```
 
 mod control;
+mod knowledge;
 mod mcts;
 mod outside;
 mod player;
+mod puzzle;
 mod search;
 mod shortest;
+mod solve;
 mod spec;
 mod tactics;
 pub mod units;
@@ -29,6 +32,8 @@ pub use control::Control;
 pub use mcts::{Analysis, Candidate, Mcts};
 pub use outside::stop_outside_engines;
 pub use player::{Choice, Player, PlayerError, RandomPlayer};
+pub use puzzle::{Grade, Puzzle};
+pub use solve::{Solution, Solver};
 pub use spec::{PlayerSpec, PlayerSpecError, all_cores};
 
 /// Goes up whenever a seed would give other games, so that saved runs are never mixed.

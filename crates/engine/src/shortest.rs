@@ -2,19 +2,20 @@
 
 use std::collections::VecDeque;
 
-use hexkin_core::{Cell, Position, Shape, WinCondition};
+use hexkin_core::{Cell, Colour, Position, Shape, WinCondition};
 
 const UNREACHABLE: u32 = u32::MAX / 128;
 
-/// The empty cells on the mover's shortest ways to a goal of regions, if the opponent stood still.
-pub(crate) fn cells_towards_goal(position: &Position) -> Vec<Cell> {
-    let (rules, mover) = (position.rules(), position.to_move());
-    let Some(goal) = rules.winning_goal(mover).filter(|_| rules.more_stones_never_hurt()) else {
+/// The empty cells on a colour's shortest ways to a goal of regions, if the opponent stood still.
+pub(crate) fn cells_towards_goal(position: &Position, colour: Colour) -> Vec<Cell> {
+    let rules = position.rules();
+    let Some(goal) = rules.winning_goal(colour).filter(|_| rules.more_stones_never_hurt()) else {
         return Vec::new();
     };
     let shape = goal.describe().shape;
-    let wanted =
-        |region: usize| shape.regions().contains(region).then(|| distances(position, region));
+    let wanted = |region: usize| {
+        shape.regions().contains(region).then(|| distances(position, colour, region))
+    };
     let distances: Vec<Vec<u32>> = (0..rules.board().regions().len())
         .map(|region| wanted(region).unwrap_or_default())
         .collect();
@@ -43,15 +44,15 @@ fn cost(shape: &Shape, distances: &[Vec<u32>], cell: Cell) -> u32 {
 }
 
 /// For each cell, the fewest stones that join it to a region, its own included.
-fn distances(position: &Position, region: usize) -> Vec<u32> {
-    let (board, mover) = (position.board(), position.to_move());
+fn distances(position: &Position, colour: Colour, region: usize) -> Vec<u32> {
+    let board = position.board();
     let mut distances = vec![UNREACHABLE; board.cell_count()];
     let mut offers: VecDeque<(Cell, u32)> =
         board.regions()[region].cells().iter().map(|&cell| (cell, 0)).collect();
     while let Some((cell, before)) = offers.pop_front() {
         let distance = match position.stone(cell) {
             None => before + 1,
-            Some(stone) if stone == mover.stone() => before,
+            Some(stone) if stone == colour.stone() => before,
             Some(_) => continue,
         };
         if distance < distances[cell.index()] {
@@ -60,7 +61,7 @@ fn distances(position: &Position, region: usize) -> Vec<u32> {
                 .regions_at(cell)
                 .iter()
                 .map(|index| &board.regions()[index])
-                .filter(|region| region.conducts() == Some(mover));
+                .filter(|region| region.conducts() == Some(colour));
             for &next in
                 board.neighbours(cell).iter().chain(islands.flat_map(|island| island.cells()))
             {
@@ -84,7 +85,7 @@ mod tests {
     fn the_way_runs_through_the_gaps_of_a_chain() {
         let mut game = Game::new(&hexkin_hex::game().rules_at(4).unwrap());
         game.play_all(["b1", "d1", "b2", "d2", "a4", "a3"]).unwrap();
-        let cells = cells_towards_goal(game.position());
+        let cells = cells_towards_goal(game.position(), Colour::Blue);
         assert_eq!(cells.iter().map(|&cell| game.board().name(cell)).collect::<Vec<_>>(), ["b3"]);
     }
 }

@@ -8,6 +8,7 @@ use hexkin_core::words::{Unknown, quoted};
 
 use crate::mcts::Settings;
 use crate::outside::{Launch, Outside};
+use crate::solve::Perfect;
 use crate::units::{memory_text, parse_memory, parse_time, time_text};
 use crate::{Mcts, Player, RandomPlayer};
 
@@ -36,6 +37,7 @@ pub struct PlayerSpec(Kind);
 enum Kind {
     Human,
     Random,
+    Solver,
     Search(Search),
     Outside(Launch),
 }
@@ -150,7 +152,8 @@ impl PlayerSpec {
     /// Whether the seed alone decides its moves: not a clock, a race between threads, a person or
     /// another program.
     pub fn is_repeatable(&self) -> bool {
-        self.0 == Kind::Random || self.sims().is_some() && self.threads() == 1
+        matches!(self.0, Kind::Random | Kind::Solver)
+            || self.sims().is_some() && self.threads() == 1
     }
 
     /// The computer player for a seed, or `None` for `human`.
@@ -159,6 +162,7 @@ impl PlayerSpec {
             Kind::Human => None,
             Kind::Random => Some(Box::new(RandomPlayer::new(seed))),
             Kind::Search(search) => Some(Box::new(Mcts::new(search.settings(), seed))),
+            Kind::Solver => Some(Box::new(Perfect::new(seed))),
             Kind::Outside(launch) => Some(Box::new(Outside::new(launch.clone()))),
         }
     }
@@ -245,12 +249,13 @@ impl FromStr for PlayerSpec {
         let kind = match lower.as_str() {
             "human" => Kind::Human,
             "random" => Kind::Random,
+            "solver" => Kind::Solver,
             "gtp" => return Ok(PlayerSpec(Kind::Outside(options.parse()?))),
             _ => {
                 return Err(Unknown::new(
                     "player",
                     name.trim(),
-                    PlayerSpec::names().chain(["gtp"]),
+                    PlayerSpec::names().chain(["solver", "gtp"]),
                 )
                 .into());
             }
@@ -267,6 +272,7 @@ impl fmt::Display for PlayerSpec {
         let search = match &self.0 {
             Kind::Human => return f.pad("human"),
             Kind::Random => return f.pad("random"),
+            Kind::Solver => return f.pad("solver"),
             Kind::Outside(launch) => return f.pad(&format!("gtp:{launch}")),
             Kind::Search(search) => search,
         };

@@ -17,7 +17,11 @@ pub(crate) struct Tactics {
 
 impl Tactics {
     pub(crate) fn new(position: &Position) -> Tactics {
-        let most_stones = position.rules().describe_turn().most_stones;
+        Tactics::placing(position.rules().describe_turn().most_stones)
+    }
+
+    /// For a game in which a move adds so many stones at most.
+    pub(crate) fn placing(most_stones: usize) -> Tactics {
         Tactics { most_stones, effort_left: EFFORT, refutation: None }
     }
 

@@ -34,7 +34,7 @@ struct Entry {
     reason: Option<String>,
 }
 
-pub(crate) fn line_of(series: &Series, index: u64, played: &Played) -> String {
+pub(crate) fn line_of(series: &Series, index: u64, played: &Played, is_timed: bool) -> String {
     let Played { game, values, spent, reason } = played;
     json_line(&Entry {
         game: game.rules().spec().to_string(),
@@ -43,7 +43,7 @@ pub(crate) fn line_of(series: &Series, index: u64, played: &Played) -> String {
         moves: game.moves().iter().map(|mv| mv.text(game.board())).collect(),
         winner: game.winner(),
         values: values.clone(),
-        spent: *spent,
+        spent: spent.filter(|_| is_timed),
         by: reason.iter().map(|_| Concession::Forfeit.name().to_owned()).collect(),
         reason: reason.clone(),
     })

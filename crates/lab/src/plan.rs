@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use hexkin_core::{Cell, Position, Rules};
+use hexkin_engine::PlayerSpec;
 use serde::{Deserialize, Serialize};
 
 use crate::series::{Role, Series};
@@ -99,6 +100,14 @@ impl Header {
             ),
             ("sequential test", self.sprt.map_or("off".into(), |sprt| sprt.to_string())),
         ]
+    }
+
+    /// Whether the time used is a part of the result. Where a seed repeats the games, it is kept out,
+    /// so that the result and the saved run repeat too.
+    pub(crate) fn is_timed(&self) -> bool {
+        self.players
+            .iter()
+            .any(|name| name.parse().is_ok_and(|spec: PlayerSpec| !spec.is_repeatable()))
     }
 
     fn command_name(&self) -> &'static str {

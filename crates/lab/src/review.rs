@@ -15,7 +15,7 @@ const MOST_MISTAKES: usize = 5;
 const LEADS: f64 = 0.6;
 const CHART_LINES: usize = 9;
 
-/// What the search thinks of a game. All of it is the engine's estimate.
+/// What the search thinks of a game. What is not proved is the engine's estimate.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Review {
@@ -29,6 +29,8 @@ pub struct Review {
     pub player: String,
     /// The first seat's chance before the first move, and after each.
     pub chances: Vec<f64>,
+    /// For each of those chances, whether it is exact.
+    pub proved: Vec<bool>,
     /// The numbers of the moves, from 1, after which the lead had changed seat.
     pub turning_points: Vec<usize>,
     /// The worst moves, the worst first.
@@ -52,6 +54,8 @@ pub struct Mistake {
     pub better: String,
     /// The mover's chance after that.
     pub better_value: f64,
+    /// Whether both chances are exact, so that the move is proved to be a mistake.
+    pub proved: bool,
 }
 
 fn for_seat(seat: Seat, firsts_chance: f64) -> f64 {
@@ -75,6 +79,9 @@ impl Review {
             best.iter().map(|&(seat, best)| for_seat(seat, best.value)).collect();
         chances.extend(result.filter(|_| chances.len() == game.moves().len()));
 
+        let mut proved: Vec<bool> = best.iter().map(|(_, best)| best.proved).collect();
+        proved.resize(chances.len(), game.position().outcome().is_some());
+
         let mut mistakes = Vec::new();
         for (index, (&played, &(seat, best))) in game.moves().iter().zip(&best).enumerate() {
             let value = for_seat(seat, chances[index + 1]);
@@ -87,6 +94,7 @@ impl Review {
                     value,
                     better,
                     better_value: best.value,
+                    proved: best.proved && proved[index + 1],
                 });
             }
         }
@@ -106,6 +114,7 @@ impl Review {
             game: game.rules().spec().to_string(),
             player: player.to_string(),
             chances,
+            proved,
             turning_points,
             mistakes,
         })
@@ -125,15 +134,24 @@ impl Review {
                 hexkin_core::words::listed(&self.turning_points, "and")
             );
         }
+        let unproved =
+            self.proved.iter().rposition(|&is_proved| !is_proved).map_or(0, |last| last + 1);
+        if unproved + 1 < self.proved.len() {
+            let when =
+                if unproved == 0 { "the start".to_owned() } else { format!("move {unproved}") };
+            text += &format!("\nFrom {when} on, every chance is proved.\n");
+        }
         text += if self.mistakes.is_empty() {
             "\nNo move gave much away.\n"
         } else {
             "\nThe worst moves:\n"
         };
-        for Mistake { number, seat, played, value, better, better_value } in &self.mistakes {
+        for Mistake { number, seat, played, value, better, better_value, proved } in &self.mistakes
+        {
             let [left, kept] = [value, better_value].map(|chance| 100.0 * chance);
+            let proof = if *proved { " (proved)" } else { "" };
             text += &format!(
-                "{number:>4}. {seat} played {played} and had {left:.0}%; {better} would have kept {kept:.0}%\n"
+                "{number:>4}. {seat} played {played} and had {left:.0}%; {better} would have kept {kept:.0}%{proof}\n"
             );
         }
         text

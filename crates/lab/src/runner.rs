@@ -138,7 +138,10 @@ impl<'a> Runner<'a> {
                 drop(desk);
                 let series = &plan.series[place];
                 finished = series.play(&players[place], index, &control)?.map(|played| {
-                    let line = self.save.as_ref().map(|_| line_of(series, index, &played));
+                    let line = self
+                        .save
+                        .as_ref()
+                        .map(|_| line_of(series, index, &played, plan.header.is_timed()));
                     (place, index, T::summarise(series, index, played), line.unwrap_or_default())
                 });
             }

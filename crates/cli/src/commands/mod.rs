@@ -12,11 +12,13 @@ mod gtp;
 mod new;
 mod perft;
 mod play;
+mod puzzle;
 mod replay;
 mod report;
 mod review;
 mod rules;
 mod show;
+mod solve;
 
 use std::path::Path;
 
@@ -52,6 +54,8 @@ enum Command {
     #[command(alias = "analyze")]
     Analyse(analyse::Args),
     Review(review::Args),
+    Solve(solve::Args),
+    Puzzle(puzzle::Args),
     Compare(compare::Args),
     Match(duel::Args),
     Report(report::Args),
@@ -73,6 +77,8 @@ impl Cli {
             Command::Replay(args) => args.run(registry),
             Command::Convert(args) => args.run(registry),
             Command::Gtp(args) => args.run(registry),
+            Command::Solve(args) => args.run(registry),
+            Command::Puzzle(args) => args.run(registry),
             Command::Analyse(args) => args.run(registry),
             Command::Review(args) => args.run(registry),
             Command::Completions(args) => args.run(registry),

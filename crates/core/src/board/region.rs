@@ -68,6 +68,12 @@ impl RegionSet {
         self.0 == 0
     }
 
+    /// The set as a number, with bit `n` for region `n`.
+    #[inline]
+    pub fn bits(self) -> u64 {
+        self.0
+    }
+
     /// The regions, in the board's order.
     pub fn iter(self) -> impl Iterator<Item = usize> {
         let end = RegionSet::CAPACITY - self.0.leading_zeros() as usize;

@@ -22,6 +22,7 @@ pub(super) fn most_stones(before: &Position, after: &Position) -> Finding {
 
 pub(super) fn about_position(position: &Position, rng: &mut Rng) -> Finding {
     mirror(position)?;
+    one_winner(position, rng)?;
     Colour::BOTH.into_iter().try_for_each(|colour| monotone(position, colour, rng))
 }
 
@@ -36,6 +37,27 @@ pub(super) fn symmetry(position: &Position, symmetry: &Symmetry) -> Finding {
             "the turn and goals claim to be symmetric, but this position differs when the board is turned or reflected".into()
         },
     )
+}
+
+/// The empty cells are filled at random. A neutral stone counts as empty.
+fn one_winner(position: &Position, rng: &mut Rng) -> Finding {
+    let rules = position.rules();
+    if !rules.has_one_winner() {
+        return Ok(());
+    }
+    let fill = |cell: Cell| {
+        let colour = position.stone(cell).and_then(Stone::colour);
+        (cell, colour.unwrap_or_else(|| Colour::BOTH[rng.below(2)]).stone())
+    };
+    let full = Position::with_stones(rules, position.board().cells().map(fill), Colour::Blue);
+    let [blue, red] =
+        Colour::BOTH.map(|colour| rules.goals(colour).any(|goal| goal.is_met(&full, colour)));
+    require(blue != red, Check::OneWinner, || {
+        format!(
+            "the rules claim one_winner, but on a full board {} can meet a goal",
+            if blue { "both colours" } else { "neither colour" }
+        )
+    })
 }
 
 fn mirror(position: &Position) -> Finding {

@@ -45,6 +45,8 @@ pub enum Check {
     Wins,
     /// The claim that there are no draws.
     NoDraws,
+    /// A game that claims one winner has exactly one on a full board.
+    OneWinner,
     /// The claim that a mirror exchanges the colours.
     Mirror,
     /// The claim that more stones never spoil a shape.

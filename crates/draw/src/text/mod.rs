@@ -132,6 +132,9 @@ impl Picture<'_> {
         let is_last = self.last_move.contains(&cell);
         let (light, merit) = (self.lights.get(&cell).copied(), self.merits.get(&cell));
         let (text, style) = match (self.position().stone(cell), merit) {
+            (None, _) if let Some(mark) = self.marks.get(&cell) => {
+                (mark.to_string(), if mark.is_ascii_uppercase() { LIT.bold() } else { FAINT })
+            }
             (None, Some(merit)) => {
                 (merit_digit(*merit), if *merit > 0.7 { LIT.bold() } else { FAINT })
             }

@@ -1,6 +1,7 @@
 //! The searching player: from a game to a ranked list of whole moves.
 
 mod pie;
+mod proofs;
 
 use std::time::Duration;
 
@@ -20,6 +21,8 @@ const STEP_SHARE: f64 = 0.6;
 const FIRST_LOOK: f64 = 0.1;
 const AS_GOOD_AS_WON: f64 = 0.95;
 const HASTE: f32 = 0.7;
+/// The share of an analysis by the clock that goes to the solver.
+const PROVING_SHARE: f64 = 0.3;
 
 /// The limits of a search, from a player spec.
 #[derive(Clone, Copy, Debug)]
@@ -97,14 +100,23 @@ impl Mcts {
         Mcts { settings, rng: Rng::new(seed), kept: None }
     }
 
-    /// Searches the game's position, and ranks up to `count` moves.
+    /// Searches the game's position, and ranks up to `count` moves. The solver gets a share of the
+    /// effort, and what it proves overrules the search.
     pub fn analyse(
         &mut self,
         game: &Game,
         count: usize,
         control: &Control,
     ) -> Result<Analysis, PlayerError> {
-        self.think(game, count.max(1), false, control)
+        let time = self.settings.time.into_iter().chain(control.time_limit()).min();
+        let share = |share: f64| {
+            time.into_iter()
+                .fold(control.clone(), |control, time| control.within(time.mul_f64(share)))
+        };
+        let mut analysis = self.think(game, count.max(1), false, &share(1.0 - PROVING_SHARE))?;
+        proofs::add(&mut analysis, game, self.settings, &share(PROVING_SHARE));
+        analysis.moves.truncate(count.max(1));
+        Ok(analysis)
     }
 
     fn think(
@@ -210,7 +222,8 @@ impl Thought<'_> {
     fn hasten_a_won_game(&mut self) {
         self.sims += self.search.run(self.budget.split_off(FIRST_LOOK), self.control);
         if self.search.ranking().first().is_some_and(|best| best.value >= AS_GOOD_AS_WON) {
-            self.search.favour(&cells_towards_goal(self.search.position()), HASTE);
+            let position = self.search.position();
+            self.search.favour(&cells_towards_goal(position, position.to_move()), HASTE);
         }
     }
 

@@ -46,6 +46,6 @@ fn rules(spec: &Spec) -> Result<RulesBuilder, SetupError> {
     Ok(Rules::on(board)
         .wins_by(Blue, blue_opposites)
         .wins_by(Red, red_opposites)
-        .no_draws()
+        .one_winner()
         .mirror_sites(|site| Site::new(last - site.x, site.y)))
 }

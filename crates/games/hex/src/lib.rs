@@ -34,7 +34,7 @@ fn rules(spec: &Spec) -> Result<RulesBuilder, SetupError> {
     let rules = Rules::on(board)
         .wins_by(Colour::Blue, down)
         .wins_by(Colour::Red, across)
-        .no_draws()
+        .one_winner()
         .free_pass();
     Ok(if columns == rows { rules.mirror_sites(|site| Site::new(site.y, site.x)) } else { rules })
 }

@@ -37,6 +37,6 @@ fn rules(spec: &Spec) -> Result<RulesBuilder, SetupError> {
         .turn(turn::PlaceOrConvert)
         .wins_by(Colour::Blue, down)
         .wins_by(Colour::Red, across)
-        .no_draws()
+        .one_winner()
         .mirror_sites(|site| Site::new(site.y, site.x)))
 }

@@ -102,5 +102,5 @@ fn rules(spec: &Spec) -> Result<RulesBuilder, SetupError> {
     let down = Goal::join(&board, ["top", "bottom"])?;
     let across = Goal::join(&board, ["left", "right"])?;
 
-    Ok(Rules::on(board).wins_by(Colour::Blue, down).wins_by(Colour::Red, across).no_draws())
+    Ok(Rules::on(board).wins_by(Colour::Blue, down).wins_by(Colour::Red, across).one_winner())
 }

@@ -27,5 +27,5 @@ fn rules(spec: &Spec) -> Result<RulesBuilder, SetupError> {
         .build()?;
     let all_sides = Goal::join(&board, ["top", "left", "right"])?.worded("join all three sides");
 
-    Ok(Rules::on(board).both_win_by(all_sides).no_draws().mirror_sites(|site| site))
+    Ok(Rules::on(board).both_win_by(all_sides).one_winner().mirror_sites(|site| site))
 }

@@ -7,7 +7,6 @@ mod sprt;
 use std::collections::BTreeMap;
 
 use hexkin_core::{Colour, Rules, Seat};
-use hexkin_engine::PlayerSpec;
 use serde::Serialize;
 
 use crate::plan::{Header, Kind, Plan};
@@ -147,8 +146,6 @@ impl MatchTally {
         let score = |sample: Sample| (sample.count > 0).then(|| sample.share_of(2));
         let ([as_first, as_second], [as_blue, as_red]) =
             (self.by_seat.map(score), self.by_colour.map(score));
-        let is_unrepeatable =
-            |name: &String| name.parse().is_ok_and(|spec: PlayerSpec| !spec.is_repeatable());
         let time_used = self.conduct.spent.map(TimeUsed::from);
         MatchResult {
             format: FORMAT,
@@ -167,7 +164,7 @@ impl MatchTally {
             forfeits: self.conduct.forfeits,
             forfeited: self.conduct.forfeited.values().cloned().collect(),
             time_used,
-            time: header.players.iter().any(is_unrepeatable).then_some(time_used),
+            time: header.is_timed().then_some(time_used),
             sprt: self.sprt.map(|test| test.judge(&self.pairs.whole)),
             command: header.command(),
         }

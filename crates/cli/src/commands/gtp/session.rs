@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use hexkin_core::words::quoted;
 use hexkin_core::{Colour, Game, Move, Position, Registry, Rules, Stone};
-use hexkin_engine::{Analysis, Control, Player, PlayerSpec};
+use hexkin_engine::{Analysis, Control, Player, PlayerSpec, Solver};
 
 use super::request::{LONGEST_LINE, Request};
 use super::table::Table;
@@ -45,6 +45,8 @@ static COMMANDS: [(&str, Handler); 22] = [
     ("dfpn-solve-state", |session, words, control| session.solve(words, control)),
 ];
 
+/// A controller that cannot interrupt must still get an answer.
+const SOLVING_TIME: Duration = Duration::from_secs(60);
 const SYNTAX: &str = "syntax error";
 
 fn handler(name: &str) -> Option<Handler> {
@@ -249,16 +251,14 @@ impl<'a> Session<'a> {
 
     fn solve(&self, words: &[&str], control: &Control) -> Result<String> {
         let game = Game::from_position(self.game_asked_about(words)?.position().clone());
-        let mover = game.position().to_move();
-        let winner = match game.winner() {
-            Some(winner) => winner.seat().map(|seat| game.colour_of(seat)),
-            None => match self.analyse(&game, control)?.moves[0] {
-                best if !best.proved => return Ok("unknown".into()),
-                best if best.value == 0.5 => None,
-                best => Some(if best.value > 0.5 { mover } else { mover.other() }),
-            },
+        let solver = Solver::new().threads(self.spec.threads()).line_length(0);
+        let Some(winner) = solver.solve(&game, &control.clone().within(SOLVING_TIME)).winner else {
+            return Ok("unknown".into());
         };
-        Ok(winner.map_or("draw", |colour| ["black", "white"][colour.index()]).into())
+        Ok(winner
+            .seat()
+            .map_or("draw", |seat| ["black", "white"][game.colour_of(seat).index()])
+            .into())
     }
 }
 

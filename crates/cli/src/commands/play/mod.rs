@@ -16,6 +16,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use hexkin_core::{Game, Registry};
+use hexkin_engine::{PlayerSpec, Puzzle};
 
 use crate::args::{PLAYER_HELP, SeedArg, ThreadsArg};
 use crate::input::PositionArg;
@@ -52,6 +53,16 @@ pub struct Args {
     /// Also keep the game in this file, after every move: as SGF if its name ends in .sgf, and else as JSON
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
+    #[command(flatten)]
+    view: ViewArgs,
+    #[command(flatten)]
+    seed: SeedArg,
+    #[command(flatten)]
+    threads: ThreadsArg,
+}
+
+#[derive(clap::Args)]
+pub struct ViewArgs {
     /// Play at a prompt, line by line, as happens through a pipe
     #[arg(long)]
     plain: bool,
@@ -60,10 +71,10 @@ pub struct Args {
     ascii: bool,
     #[command(flatten)]
     theme: ThemeArg,
-    #[command(flatten)]
-    seed: SeedArg,
-    #[command(flatten)]
-    threads: ThreadsArg,
+}
+
+pub fn is_on_terminal() -> bool {
+    io::stdin().is_terminal() && io::stdout().is_terminal() && !is_dumb_terminal()
 }
 
 impl Args {
@@ -85,27 +96,50 @@ impl Args {
         let players = [player(&self.first, &kept.first)?, player(&self.second, &kept.second)?];
         let clocks = self.clock.map(clock::Reading::from).or(kept.clocks);
         let chosen = self.save.clone().or(kept.save);
-        let game = entry.game.clone();
-        let sit = |game: Game, players| {
+        let is_chosen = self.resume || !self.position.is_empty();
+        self.view.show(registry, &keeper, &entry.game, is_chosen, players, |game, players| {
             let mut entry = entry.clone();
             entry.follow(&game);
-            Sitting::new(entry, players, clocks, self.seed.or_new(), keeper.clone(), chosen.clone())
-        };
+            let players = players.map(|player| player.on_cores(self.threads.count()));
+            Sitting::new(entry, players, clocks, self.seed.or_new(), keeper.clone(), chosen)
+        })
+    }
+}
 
-        let on_terminal =
-            io::stdin().is_terminal() && io::stdout().is_terminal() && !is_dumb_terminal();
-        let is_full = cfg!(feature = "full-screen") && on_terminal && !self.plain;
+impl ViewArgs {
+    /// The person has the move, and the solver defends.
+    pub fn play_puzzle(&self, registry: &Registry, puzzle: &Puzzle, seed: u64) -> Result<()> {
+        let keeper = Keeper::in_folder(keeper::games_folder());
+        // As a set-up position, it cannot be undone past its start.
+        let game = Game::from_position(puzzle.game.position().clone());
+        let mut players: [PlayerSpec; 2] = ["human".parse()?, "solver".parse()?];
+        players.rotate_left(game.to_move().index());
+        self.show(registry, &keeper, &game, true, players, |game, players| {
+            Ok(Sitting::new(game.into(), players, None, seed, keeper.clone(), None)?
+                .setting_puzzle(puzzle.grade))
+        })
+    }
+
+    /// Runs a sitting on the full screen or at the prompt. The first lets the player choose another
+    /// game, unless this one `is_chosen`.
+    fn show(
+        &self,
+        registry: &Registry,
+        keeper: &Keeper,
+        game: &Game,
+        is_chosen: bool,
+        players: [PlayerSpec; 2],
+        sit: impl FnOnce(Game, [PlayerSpec; 2]) -> Result<Sitting>,
+    ) -> Result<()> {
+        let is_full = cfg!(feature = "full-screen") && is_on_terminal() && !self.plain;
         leave_on_interrupt(keeper.clone(), is_full);
-        let played = match is_full {
+        let played = match (is_full, is_chosen) {
             #[cfg(feature = "full-screen")]
-            true => {
-                let is_chosen = self.resume || !self.position.is_empty();
+            (true, _) => {
                 let look = full::Look::new(self.theme.get(), self.ascii);
-                full::play(registry, look, is_chosen.then_some(game), players, |game, players| {
-                    sit(game, players.map(|player| player.on_cores(self.threads.count())))
-                })
+                full::play(registry, look, is_chosen.then(|| game.clone()), players, sit)
             }
-            _ => sit(game, players).and_then(|sitting| {
+            _ => sit(game.clone(), players).and_then(|sitting| {
                 prompt::play(sitting, registry, Screen::of_stdout().themed(self.theme.get()))
             }),
         };

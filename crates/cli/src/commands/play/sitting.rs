@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, bail};
 use hexkin_core::words::{nearest, printable, quoted};
 use hexkin_core::{Concession, Game, Move, MoveError, Rng, Seat};
-use hexkin_engine::{Analysis, Choice, Control, Player, PlayerError, PlayerSpec};
+use hexkin_engine::{Analysis, Choice, Control, Grade, Player, PlayerError, PlayerSpec};
 
 use hexkin_record::Entry;
 
@@ -40,6 +40,7 @@ pub struct Sitting {
     chosen_file: Option<PathBuf>,
     save_failure: Option<anyhow::Error>,
     news: Vec<String>,
+    is_puzzle: bool,
 }
 
 impl Sitting {
@@ -74,9 +75,17 @@ impl Sitting {
             chosen_file,
             save_failure: None,
             news: Vec::new(),
+            is_puzzle: false,
         };
         sitting.changed();
         Ok(sitting)
+    }
+
+    /// The computer's replies then say whether the person is still winning.
+    pub fn setting_puzzle(mut self, grade: Grade) -> Sitting {
+        let colour = self.game.position().to_move();
+        self.news.push(format!("Puzzle ({grade}): {colour} to move has exactly one winning move."));
+        Sitting { is_puzzle: true, ..self }
     }
 
     pub fn game(&self) -> &Game {
@@ -239,7 +248,17 @@ impl Sitting {
                 self.news.push(format!("{seat} forfeits: {reason}"));
                 self.changed();
             }
-            choice => self.play(choice?.mv)?,
+            choice => {
+                let choice = choice?;
+                self.play(choice.mv)?;
+                if let Some(reply) = self.news.last_mut().filter(|_| self.is_puzzle) {
+                    *reply += match choice.value {
+                        Some(0.0) => ". Right: you are still winning.",
+                        Some(_) => ", which refutes your move. Type undo to try again.",
+                        None => ".",
+                    };
+                }
+            }
         }
         Ok(true)
     }

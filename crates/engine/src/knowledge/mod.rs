@@ -1,0 +1,24 @@
+//! What can be deduced about a connection game without search, from its graph and its goals.
+//!
+//! All of it rests on three facts, which [`Layout::of`] checks before any of it is used:
+//!
+//! 1. A turn is one stone on any empty cell. So a threat of two cells cannot be met by one move,
+//!    which is false in Nex.
+//! 2. The goals join regions, and no shape loses. So another stone of one's own never hurts.
+//! 3. A full board has exactly one winner. So whoever can make sure of a goal wins, however long
+//!    that takes, which is false in Havannah, where a ring may come first.
+
+mod bits;
+mod connections;
+mod flow;
+mod graph;
+mod inferior;
+mod layout;
+mod threats;
+
+pub(crate) use bits::Bits;
+pub(crate) use connections::Connections;
+pub(crate) use flow::Circuit;
+pub(crate) use graph::Graph;
+pub(crate) use inferior::Filling;
+pub(crate) use layout::Layout;

@@ -1,0 +1,36 @@
+//! What the solver adds to an analysis.
+
+use hexkin_core::{Game, Move, Winner};
+
+use super::{Analysis, Candidate, Settings};
+use crate::{Control, Solver};
+
+/// Puts exact values in place of estimates, and a proved win first.
+pub(super) fn add(analysis: &mut Analysis, game: &Game, settings: Settings, control: &Control) {
+    let solver = Solver::new().threads(settings.threads).memory(settings.memory / 2).line_length(1);
+    let moves: Vec<Move> = analysis.moves.iter().map(|candidate| candidate.mv).collect();
+    let solution =
+        solver.matching(settings.sims / 2, game.position()).solve_moves(game, &moves, control);
+    let value =
+        |winner: Winner| winner.seat().map_or(0.5, |seat| f64::from(seat == game.to_move()));
+
+    let all_lose = solution.winner.filter(|&winner| value(winner) == 0.0);
+    for (candidate, (_, winner)) in analysis.moves.iter_mut().zip(&solution.moves) {
+        if let Some(winner) = winner.or(all_lose) {
+            (candidate.value, candidate.proved) = (value(winner), true);
+        }
+    }
+    let Some(best) = solution.winner.map(value) else { return };
+    let is_best = |candidate: &Candidate| candidate.proved && candidate.value == best;
+    if let Some(&mv) = solution.line.first().filter(|_| !analysis.moves.iter().any(is_best)) {
+        let sims = analysis
+            .moves
+            .extract_if(.., |candidate| candidate.mv == mv)
+            .map(|listed| listed.sims)
+            .sum();
+        analysis.moves.push(Candidate { mv, value: best, sims, proved: true });
+    }
+    analysis
+        .moves
+        .sort_by_key(|candidate| (!is_best(candidate), candidate.proved && candidate.value == 0.0));
+}

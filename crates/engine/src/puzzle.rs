@@ -1,0 +1,123 @@
+//! Puzzles: positions from play in which exactly one move wins.
+
+use std::fmt;
+
+use hexkin_core::{Game, Move, Position, Rng, Rules, Winner};
+
+use crate::tactics::Tactics;
+use crate::{Control, PlayerSpec, Solver};
+
+/// The players of the game from which a puzzle is taken. They err often enough to leave chances.
+const PLAYER: &str = "mcts:sims=150,weights=none";
+/// What the solver may spend on a position, in simulations of the plain search.
+const EFFORT: u64 = 150_000;
+/// The simulations with which a search must find the solution three times in three, for each grade.
+const GRADES: [(Grade, u64); 3] =
+    [(Grade::Easy, 100), (Grade::Medium, 1_000), (Grade::Hard, 10_000)];
+
+/// How hard a search with no knowledge of the game finds a puzzle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Grade {
+    /// It finds the solution with 100 simulations.
+    Easy,
+    /// It needs 1,000.
+    Medium,
+    /// It needs 10,000.
+    Hard,
+    /// Those are not enough.
+    Expert,
+}
+
+impl fmt::Display for Grade {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(["easy", "medium", "hard", "expert"][*self as usize])
+    }
+}
+
+/// A position in which the mover is proved to have exactly one winning move, and no win at once.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Puzzle {
+    /// The game up to that position.
+    pub game: Game,
+    /// The winning move.
+    pub solution: Move,
+    /// How hard it is.
+    pub grade: Grade,
+}
+
+impl Puzzle {
+    /// Plays the game of a seed, and takes the hardest puzzle from it, if it has any. All effort is
+    /// counted in positions, so the answer is the same every time unless the control is stopped.
+    pub fn from_play(rules: &Rules, seed: u64, control: &Control) -> Option<Puzzle> {
+        let (spec, mut rng) = (PLAYER.parse::<PlayerSpec>().ok()?, Rng::new(seed));
+        let (mut player, mut game) = (spec.player(rng.next_u64())?, Game::new(rules));
+        game.play(game.position().random_move(&mut rng)?).ok()?;
+        while !game.is_over() && game.moves().len() < 4 * rules.board().cell_count() {
+            game.play(player.choose(&game, control).ok()?.mv).ok()?;
+        }
+        let mut puzzles: Vec<Puzzle> = Vec::new();
+        for count in (2..game.moves().len()).rev() {
+            let game = game.after(count);
+            if is_obvious(game.position()) {
+                continue;
+            }
+            // Earlier positions are harder still.
+            let Some(wins) = winning_moves(&game, control) else { break };
+            if let [solution] = wins[..] {
+                puzzles.push(Puzzle {
+                    grade: grade(&game, solution, &spec, &mut rng, control),
+                    game,
+                    solution,
+                });
+            }
+        }
+        puzzles.into_iter().max_by_key(|puzzle| puzzle.grade).filter(|_| !control.is_stopped())
+    }
+}
+
+/// A win at once is no puzzle, and nor is the only move, or the one stone that stops a loss at once.
+fn is_obvious(position: &Position) -> bool {
+    let threatens = || {
+        let passed =
+            Position::with_stones(position.rules(), position.stones(), position.to_move().other());
+        Tactics::new(&passed).winning_move(&passed).is_some()
+    };
+    position.steps().nth(1).is_none()
+        || Tactics::new(position).winning_move(position).is_some()
+        || position.rules().is_one_stone() && threatens()
+}
+
+/// All the winning moves, or two of them. `None` if that is beyond the solver's effort.
+fn winning_moves(game: &Game, control: &Control) -> Option<Vec<Move>> {
+    let (solver, mover) = (Solver::new().line_length(0), Winner::from(game.to_move()));
+    let solver = solver.matching(EFFORT, game.position());
+    if solver.solve(game, control).winner? != mover {
+        return Some(Vec::new());
+    }
+    let moves = solver.solve_all(game, control).moves;
+    let wins: Vec<Move> =
+        moves.iter().filter(|(_, winner)| *winner == Some(mover)).map(|&(mv, _)| mv).collect();
+    (wins.len() > 1 || !wins.is_empty() && moves.iter().all(|(_, winner)| winner.is_some()))
+        .then_some(wins)
+}
+
+fn grade(
+    game: &Game,
+    solution: Move,
+    spec: &PlayerSpec,
+    rng: &mut Rng,
+    control: &Control,
+) -> Grade {
+    let mut finds_it = |sims: u64| {
+        let player = spec.with_sims(sims).player(rng.next_u64());
+        player.is_some_and(|mut player| {
+            player.choose(game, control).is_ok_and(|choice| choice.mv == solution)
+        })
+    };
+    GRADES
+        .into_iter()
+        .find(|&(_, sims)| (0..3).all(|_| finds_it(sims)))
+        .map_or(Grade::Expert, |(grade, _)| grade)
+}

@@ -1,0 +1,206 @@
+//! Any game, step by step and by its own rules.
+//!
+//! The question is whether one colour, the attacker, can force a win. A draw counts against it.
+
+use std::array::from_fn;
+use std::ops::BitXor;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use hexkin_core::{Cell, Colour, Joiner, Outcome, Position, Rng, Step, Steps, Stone, Symmetry};
+
+use super::space::{Space, StepId};
+use super::table::{Key, Numbers};
+use crate::tactics::Tactics;
+
+const PASS: StepId = StepId::MAX;
+/// More symmetries than this cost more than they save.
+const MOST_SYMMETRIES: usize = 24;
+
+pub(super) struct Plain {
+    attacker: Colour,
+    symmetries: Vec<Symmetry>,
+    cells: Vec<CellKeys>,
+    turns: [Key; 6],
+    /// The most stones that a move can add.
+    most_stones: usize,
+    may_repeat: bool,
+    has_met_a_draw: AtomicBool,
+}
+
+/// A position with its key as each symmetry sees it. The least of them is the same for all that
+/// are alike.
+pub(super) struct Keyed {
+    position: Position,
+    /// For each symmetry, the part for the stones, and the part for the move under way.
+    keys: Vec<(Key, Key)>,
+}
+
+/// Zobrist's random numbers for a cell.
+struct CellKeys {
+    holds: [Key; 3],
+    /// For having been picked as the first step of the move under way, as the second, and so on.
+    picked: [Key; Steps::MAX],
+}
+
+impl Plain {
+    pub(super) fn new(root: &Position, attacker: Colour) -> Plain {
+        let mut symmetries = root.rules().symmetries();
+        symmetries.truncate(MOST_SYMMETRIES);
+        let mut rng = Rng::new(0);
+        let mut draw = |_: usize| Key::from(rng.next_u64()) << 64 | Key::from(rng.next_u64());
+        let cell_keys =
+            |_: Cell| CellKeys { holds: from_fn(&mut draw), picked: from_fn(&mut draw) };
+        Plain {
+            attacker,
+            symmetries,
+            cells: root.board().cells().map(cell_keys).collect(),
+            turns: from_fn(draw),
+            most_stones: root.rules().describe_turn().most_stones,
+            may_repeat: !root.rules().is_one_stone(),
+            has_met_a_draw: AtomicBool::new(false),
+        }
+    }
+
+    fn key(
+        &self,
+        keys: impl Iterator<Item = (Key, Key)>,
+        mover: Colour,
+        joiner: Option<Joiner>,
+    ) -> Key {
+        let turn = self.turns[3 * mover.index() + joiner.map_or(2, |joiner| joiner as usize)];
+        let least = keys.map(|(stones, pending)| stones ^ pending).min().unwrap_or(0);
+        // The least of several numbers tends to be small, so its halves are mixed.
+        least ^ least << 64 ^ turn
+    }
+
+    fn keys_after<'a>(
+        &'a self,
+        state: &'a Keyed,
+        cell: Cell,
+        step: Step,
+    ) -> impl Iterator<Item = (Key, Key)> {
+        let (held, place) = (state.position.stone(cell), state.position.picked().len());
+        self.symmetries.iter().zip(&state.keys).map(move |(symmetry, &(stones, pending))| {
+            let keys = &self.cells[symmetry.image(cell).index()];
+            let key_of = |stone: Option<Stone>| stone.map_or(0, |stone| keys.holds[stone as usize]);
+            (
+                stones ^ key_of(held) ^ key_of(step.stone),
+                step.next.map_or(0, |_| pending ^ keys.picked[place]),
+            )
+        })
+    }
+
+    fn numbers_for(&self, mover: Colour, outcome: Outcome) -> Numbers {
+        if outcome == Outcome::Draw {
+            self.has_met_a_draw.store(true, Ordering::Relaxed);
+        }
+        if (outcome == Outcome::Win(self.attacker)) == (mover == self.attacker) {
+            Numbers::WON
+        } else {
+            Numbers::LOST
+        }
+    }
+
+    /// If not, whatever the attacker fails to win, the other colour wins.
+    pub(super) fn has_met_a_draw(&self) -> bool {
+        self.has_met_a_draw.load(Ordering::Relaxed)
+    }
+
+    /// With one stone a turn and goals that stones cannot spoil, a threat is stopped only in its cell.
+    fn forced_blocks(position: &Position) -> Vec<Cell> {
+        let (rules, opponent) = (position.rules(), position.to_move().other());
+        let is_sound = rules.is_one_stone() && rules.more_stones_never_hurt();
+        let cells = position.empty_cells().iter().copied().filter(|_| is_sound);
+        cells.filter(|&cell| wins_at(position, opponent, cell)).take(2).collect()
+    }
+}
+
+fn wins_at(position: &Position, colour: Colour, cell: Cell) -> bool {
+    position
+        .imagine(colour, cell)
+        .is_some_and(|stone| position.rules().judge(&stone) == Some(Outcome::Win(colour)))
+}
+
+impl Space for Plain {
+    type State = Keyed;
+    type Memo = ();
+    type Child = Option<(Cell, Step)>;
+    type Room = ();
+
+    fn state_of(&self, position: &Position) -> Keyed {
+        let keys_for = |symmetry: &Symmetry| {
+            let keys = |cell: Cell| &self.cells[symmetry.image(cell).index()];
+            let stones = position.stones().map(|(cell, stone)| keys(cell).holds[stone as usize]);
+            let picked =
+                position.picked().iter().enumerate().map(|(place, &cell)| keys(cell).picked[place]);
+            (stones.fold(0, BitXor::bitxor), picked.fold(0, BitXor::bitxor))
+        };
+        Keyed { position: position.clone(), keys: self.symmetries.iter().map(keys_for).collect() }
+    }
+
+    fn identify(&self, Keyed { position, keys }: &Keyed) -> (Key, Colour) {
+        (self.key(keys.iter().copied(), position.to_move(), position.joiner()), position.to_move())
+    }
+
+    fn study(&self, Keyed { position, .. }: &Keyed, _: &mut ()) -> (Numbers, ()) {
+        let mover = position.to_move();
+        let wins_at_once = || match position.rules().is_one_stone() {
+            true => position.empty_cells().iter().any(|&cell| wins_at(position, mover, cell)),
+            false => {
+                position.picked().is_empty()
+                    && Tactics::placing(self.most_stones).winning_move(position).is_some()
+            }
+        };
+        let outcome = position.outcome().or_else(|| wins_at_once().then_some(Outcome::Win(mover)));
+        let numbers = outcome.map(|outcome| self.numbers_for(mover, outcome));
+        let by_threats = || match Plain::forced_blocks(position).len() {
+            0 => Numbers { win: 1, loss: position.steps().count().max(1) as u64 },
+            1 => Numbers::NEW,
+            _ => self.numbers_for(mover, Outcome::Win(mover.other())),
+        };
+        (numbers.unwrap_or_else(by_threats), ())
+    }
+
+    fn steps(&self, Keyed { position, .. }: &Keyed, (): &()) -> Vec<StepId> {
+        match Plain::forced_blocks(position).first() {
+            Some(cell) => vec![cell.index() as StepId],
+            None if position.must_pass() => vec![PASS],
+            None => position.steps().map(|(cell, _)| cell.index() as StepId).collect(),
+        }
+    }
+
+    fn child(&self, state: &Keyed, step: StepId) -> (Key, Colour, Self::Child) {
+        let (mover, cell) = (state.position.to_move(), Cell::new(step.into()));
+        match (step != PASS).then(|| state.position.step(cell).ok()).flatten() {
+            Some(step) => {
+                let next = if step.next.is_some() { mover } else { mover.other() };
+                (
+                    self.key(self.keys_after(state, cell, step), next, step.next),
+                    next,
+                    Some((cell, step)),
+                )
+            }
+            None => {
+                (self.key(state.keys.iter().copied(), mover.other(), None), mover.other(), None)
+            }
+        }
+    }
+
+    fn enter<T>(&self, state: &Keyed, child: &Self::Child, visit: impl FnOnce(&Keyed) -> T) -> T {
+        let mut position = state.position.clone();
+        let Some((cell, step)) = *child else {
+            position.pass().expect("the mover had no step");
+            return visit(&Keyed { position, keys: state.keys.clone() });
+        };
+        position.play_step(cell).expect("the step was listed");
+        visit(&Keyed { position, keys: self.keys_after(state, cell, step).collect() })
+    }
+
+    fn may_repeat(&self) -> bool {
+        self.may_repeat
+    }
+
+    fn endless_play_suits(&self, mover: Colour) -> bool {
+        mover != self.attacker
+    }
+}

@@ -1,0 +1,119 @@
+//! The transposition table: what all threads know, in bounded memory.
+//!
+//! A key is a 128-bit hash, and is compared whole. Among a million million positions the chance that
+//! any two share one is below 1 in 10^14.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use hashbrown::HashTable;
+
+pub(super) type Key = u128;
+
+const SHARDS: usize = 64;
+/// A search that has had to forget half of all it knows this often is going round in circles.
+const MOST_PURGES: usize = 100;
+
+/// Proof and disproof numbers, from the mover's side: about how many positions it would take to
+/// show that the mover succeeds, and that it fails.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Numbers {
+    pub(super) win: u64,
+    pub(super) loss: u64,
+}
+
+impl Numbers {
+    pub(super) const NEVER: u64 = 1 << 60;
+    pub(super) const WON: Numbers = Numbers { win: 0, loss: Numbers::NEVER };
+    pub(super) const LOST: Numbers = Numbers::WON.reversed();
+    pub(super) const NEW: Numbers = Numbers { win: 1, loss: 1 };
+
+    pub(super) const fn reversed(self) -> Numbers {
+        Numbers { win: self.loss, loss: self.win }
+    }
+
+    pub(super) fn is_settled(self) -> bool {
+        self.win == 0 || self.loss == 0
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Entry<M> {
+    pub(super) numbers: Numbers,
+    /// How many positions have been studied for this one.
+    pub(super) work: u32,
+    /// How many threads are below it now.
+    pub(super) visitors: u16,
+    pub(super) memo: M,
+}
+
+/// Two halves, since a `u128` would pad every entry.
+type Slot<M> = ([u64; 2], Entry<M>);
+
+pub(super) struct Table<M> {
+    shards: Vec<Mutex<HashTable<Slot<M>>>>,
+    bytes_each: usize,
+    purges: AtomicUsize,
+}
+
+impl<M: Copy> Table<M> {
+    pub(super) fn new(bytes: usize) -> Table<M> {
+        // A shard is held twice while it grows or is purged.
+        Table {
+            shards: (0..SHARDS).map(|_| Mutex::default()).collect(),
+            bytes_each: bytes / (SHARDS + 4),
+            purges: AtomicUsize::new(0),
+        }
+    }
+
+    fn shard(&self, key: Key) -> (MutexGuard<'_, HashTable<Slot<M>>>, [u64; 2]) {
+        let halves = [key as u64, (key >> 64) as u64];
+        (
+            self.shards[halves[1] as usize % SHARDS].lock().unwrap_or_else(PoisonError::into_inner),
+            halves,
+        )
+    }
+
+    pub(super) fn get(&self, key: Key) -> Option<Entry<M>> {
+        let (shard, key) = self.shard(key);
+        shard.find(key[0], |slot| slot.0 == key).map(|slot| slot.1)
+    }
+
+    /// Changes a position's entry, which is `fresh` if there is none, and returns it.
+    pub(super) fn update(
+        &self,
+        key: Key,
+        fresh: &Entry<M>,
+        change: impl FnOnce(&mut Entry<M>),
+    ) -> Entry<M> {
+        let (mut shard, key) = self.shard(key);
+        if shard.len() == shard.capacity()
+            && shard.len() > 16
+            && 2 * shard.allocation_size() > self.bytes_each
+        {
+            self.purge(&mut shard);
+        }
+        let slot = shard
+            .entry(key[0], |slot| slot.0 == key, |slot| slot.0[0])
+            .or_insert((key, *fresh))
+            .into_mut();
+        change(&mut slot.1);
+        slot.1
+    }
+
+    /// Forgets the half that is quickest to find again.
+    #[cold]
+    fn purge(&self, shard: &mut HashTable<Slot<M>>) {
+        let mut slots: Vec<Slot<M>> = shard.drain().collect();
+        let half = slots.len() / 2;
+        slots.select_nth_unstable_by_key(half, |(key, entry)| (entry.visitors, entry.work, *key));
+        for slot in slots.drain(half..) {
+            shard.insert_unique(slot.0[0], slot, |slot| slot.0[0]);
+        }
+        self.purges.fetch_add(1, Ordering::Relaxed);
+    }
+
+    pub(super) fn is_exhausted(&self) -> bool {
+        self.purges.load(Ordering::Relaxed) > MOST_PURGES * SHARDS
+    }
+}
