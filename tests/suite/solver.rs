@@ -1,6 +1,7 @@
 //! The solver, held against plain minimax and against other solvers' results.
 
 use std::collections::HashMap;
+use std::ops::ControlFlow;
 
 use hexkin::engine::{Control, Solver};
 use hexkin::prelude::*;
@@ -12,26 +13,28 @@ use crate::program::{Sandbox, run};
 use crate::support::{self, game, json, sorted, strings, vectors_of};
 use crate::toys::{Turn, crossing, square, toy};
 
-type Memory = HashMap<(Vec<(Cell, Stone)>, Colour), Outcome>;
+type Memory = HashMap<(Vec<Option<Stone>>, Colour), Outcome>;
 
 /// Every move is tried, with no knowledge and no symmetry.
 fn minimax(position: &Position, memory: &mut Memory) -> Outcome {
-    let (mover, key) = (position.to_move(), (position.stones().collect(), position.to_move()));
+    let (mover, key) = (
+        position.to_move(),
+        (position.board().cells().map(|cell| position.stone(cell)).collect(), position.to_move()),
+    );
     if let Some(outcome) = position.outcome().or(memory.get(&key).copied()) {
         return outcome;
     }
     let mut best = Outcome::Win(mover.other());
-    for mv in Game::from_position(position.clone()).legal_moves() {
-        let mut next = Game::from_position(position.clone());
-        next.play(mv).unwrap();
-        match minimax(next.position(), memory) {
+    assert!(!position.must_pass(), "none of these games forces a pass");
+    let _ = position.try_each_move(&mut |steps| {
+        let mut next = position.clone();
+        next.play(steps).unwrap();
+        match minimax(&next, memory) {
             Outcome::Win(winner) if winner != mover => {}
             outcome => best = outcome,
         }
-        if best == Outcome::Win(mover) {
-            break;
-        }
-    }
+        if best == Outcome::Win(mover) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    });
     memory.insert(key, best);
     best
 }

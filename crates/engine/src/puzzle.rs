@@ -7,10 +7,11 @@ use hexkin_core::{Game, Move, Position, Rng, Rules, Winner};
 use crate::tactics::Tactics;
 use crate::{Control, PlayerSpec, Solver};
 
-/// The players of the game from which a puzzle is taken. They err often enough to leave chances.
-const PLAYER: &str = "mcts:sims=150,weights=none";
+/// The simulations a move in the games from which puzzles are taken. Weak play leaves chances, and
+/// the weakest leaves crowded boards, which are all that the solver can manage in some games.
+const PLAYERS: [u64; 3] = [3, 20, 150];
 /// What the solver may spend on a position, in simulations of the plain search.
-const EFFORT: u64 = 150_000;
+const EFFORT: u64 = 80_000;
 /// The simulations with which a search must find the solution three times in three, for each grade.
 const GRADES: [(Grade, u64); 3] =
     [(Grade::Easy, 100), (Grade::Medium, 1_000), (Grade::Hard, 10_000)];
@@ -51,8 +52,9 @@ impl Puzzle {
     /// Plays the game of a seed, and takes the hardest puzzle from it, if it has any. All effort is
     /// counted in positions, so the answer is the same every time unless the control is stopped.
     pub fn from_play(rules: &Rules, seed: u64, control: &Control) -> Option<Puzzle> {
-        let (spec, mut rng) = (PLAYER.parse::<PlayerSpec>().ok()?, Rng::new(seed));
-        let (mut player, mut game) = (spec.player(rng.next_u64())?, Game::new(rules));
+        let (spec, mut rng) = ("mcts:weights=none".parse::<PlayerSpec>().ok()?, Rng::new(seed));
+        let (mut player, mut game) =
+            (spec.with_sims(rng.pick(&PLAYERS)?).player(rng.next_u64())?, Game::new(rules));
         game.play(game.position().random_move(&mut rng)?).ok()?;
         while !game.is_over() && game.moves().len() < 4 * rules.board().cell_count() {
             game.play(player.choose(&game, control).ok()?.mv).ok()?;
@@ -77,30 +79,41 @@ impl Puzzle {
     }
 }
 
+fn passed(position: &Position) -> Position {
+    Position::with_stones(position.rules(), position.stones(), position.to_move().other())
+}
+
 /// A win at once is no puzzle, and nor is the only move, or the one stone that stops a loss at once.
 fn is_obvious(position: &Position) -> bool {
-    let threatens = || {
-        let passed =
-            Position::with_stones(position.rules(), position.stones(), position.to_move().other());
-        Tactics::new(&passed).winning_move(&passed).is_some()
-    };
+    let threatens = || Tactics::new(position).winning_move(&passed(position)).is_some();
     position.steps().nth(1).is_none()
         || Tactics::new(position).winning_move(position).is_some()
         || position.rules().is_one_stone() && threatens()
 }
 
-/// All the winning moves, or two of them. `None` if that is beyond the solver's effort.
+/// The winning moves of a position that may be a puzzle. `None` if it is beyond the solver's effort.
 fn winning_moves(game: &Game, control: &Control) -> Option<Vec<Move>> {
-    let (solver, mover) = (Solver::new().line_length(0), Winner::from(game.to_move()));
-    let solver = solver.matching(EFFORT, game.position());
-    if solver.solve(game, control).winner? != mover {
+    let (position, mover) = (game.position(), Winner::from(game.to_move()));
+    let solver = |share: u64| Solver::new().line_length(0).matching(EFFORT / share, position);
+    if solver(4).solve(game, control).winner? != mover {
         return Some(Vec::new());
     }
-    let moves = solver.solve_all(game, control).moves;
-    let wins: Vec<Move> =
-        moves.iter().filter(|(_, winner)| *winner == Some(mover)).map(|&(mv, _)| mv).collect();
-    (wins.len() > 1 || !wins.is_empty() && moves.iter().all(|(_, winner)| winner.is_some()))
-        .then_some(wins)
+    // All moves but one must fail. That is seldom so, and slow to show, unless a pass fails quickly.
+    if position.rules().more_stones_never_hurt() {
+        let waiting = Game::from_position(passed(position));
+        let wins_anyway = Winner::from(waiting.to_move().other());
+        if solver(16).solve(&waiting, control).winner.is_none_or(|winner| winner == wins_anyway) {
+            return Some(Vec::new());
+        }
+    }
+    // A second winning move is usually plain at a glance.
+    [32, 1].into_iter().find_map(|share| {
+        let moves = solver(share).solve_all(game, control).moves;
+        let wins: Vec<Move> =
+            moves.iter().filter(|(_, winner)| *winner == Some(mover)).map(|&(mv, _)| mv).collect();
+        let are_all_known = !moves.is_empty() && moves.iter().all(|(_, winner)| winner.is_some());
+        (wins.len() > 1 || are_all_known).then_some(wins)
+    })
 }
 
 fn grade(

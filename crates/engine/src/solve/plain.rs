@@ -3,15 +3,18 @@
 //! The question is whether one colour, the attacker, can force a win. A draw counts against it.
 
 use std::array::from_fn;
+use std::cmp::Reverse;
 use std::ops::BitXor;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 
 use hexkin_core::{Cell, Colour, Joiner, Outcome, Position, Rng, Step, Steps, Stone, Symmetry};
 
-use super::space::{Space, StepId};
+use super::space::{Lesson, Space, StepId};
 use super::table::{Key, Numbers};
 use crate::tactics::Tactics;
 
+/// For each cell: two colours, and the first three steps of a move.
+const SLOTS: usize = 6;
 const PASS: StepId = StepId::MAX;
 /// More symmetries than this cost more than they save.
 const MOST_SYMMETRIES: usize = 24;
@@ -25,6 +28,9 @@ pub(super) struct Plain {
     most_stones: usize,
     may_repeat: bool,
     has_met_a_draw: AtomicBool,
+    /// When a step last succeeded, by [`Plain::slot`]. What refutes one move tends to refute the next.
+    successes: Vec<AtomicU32>,
+    clock: AtomicU32,
 }
 
 /// A position with its key as each symmetry sees it. The least of them is the same for all that
@@ -58,6 +64,8 @@ impl Plain {
             most_stones: root.rules().describe_turn().most_stones,
             may_repeat: !root.rules().is_one_stone(),
             has_met_a_draw: AtomicBool::new(false),
+            successes: (0..SLOTS * root.board().cell_count()).map(|_| AtomicU32::new(0)).collect(),
+            clock: AtomicU32::new(0),
         }
     }
 
@@ -88,6 +96,12 @@ impl Plain {
                 step.next.map_or(0, |_| pending ^ keys.picked[place]),
             )
         })
+    }
+
+    fn slot(&self, position: &Position, step: StepId) -> &AtomicU32 {
+        &self.successes[SLOTS * usize::from(step)
+            + 2 * position.picked().len().min(2)
+            + position.to_move().index()]
     }
 
     fn numbers_for(&self, mover: Colour, outcome: Outcome) -> Numbers {
@@ -165,7 +179,27 @@ impl Space for Plain {
         match Plain::forced_blocks(position).first() {
             Some(cell) => vec![cell.index() as StepId],
             None if position.must_pass() => vec![PASS],
-            None => position.steps().map(|(cell, _)| cell.index() as StepId).collect(),
+            None => {
+                let mut steps: Vec<StepId> =
+                    position.steps().map(|(cell, _)| cell.index() as StepId).collect();
+                steps.sort_by_cached_key(|&step| {
+                    Reverse(self.slot(position, step).load(Ordering::Relaxed))
+                });
+                steps
+            }
+        }
+    }
+
+    fn learn(
+        &self,
+        state: &Keyed,
+        (): &mut (),
+        lesson: Lesson<'_, Plain>,
+        steps: &mut Vec<StepId>,
+    ) {
+        if lesson.succeeds && steps.len() > 1 {
+            let now = self.clock.fetch_add(1, Ordering::Relaxed);
+            self.slot(&state.position, lesson.step).store(now, Ordering::Relaxed);
         }
     }
 
