@@ -7,6 +7,9 @@ use rstest::rstest;
 
 use crate::support::*;
 
+const PLAYOUTS: &str = "mcts:sims=10000,weights=none";
+const GUIDED: &str = "mcts:sims=600";
+
 fn searcher(spec: &str, seed: u64) -> Mcts {
     spec.parse::<PlayerSpec>().unwrap().searcher(seed).unwrap()
 }
@@ -42,7 +45,7 @@ fn is_safe(game: &Game, mv: Move) -> bool {
 
 #[rstest]
 fn it_takes_a_win_in_one_and_stops_a_loss_in_one(
-    #[values("mcts:sims=1", "beginner", "easy")] player: &str,
+    #[values("mcts:sims=1,weights=none", "easy:weights=none", "beginner", "easy")] player: &str,
 ) {
     for rules in all_games_near(18) {
         let (mut wins, mut saves) = (0, 0);
@@ -84,7 +87,8 @@ fn minimax(game: &Game) -> u32 {
 
 #[rstest]
 fn its_proofs_agree_with_minimax(
-    #[values("mcts:sims=20000", "mcts:sims=20000,threads=2")] player: &str,
+    #[values("mcts:sims=20000,weights=none", "mcts:sims=2000")] player: &str,
+    #[values(1, 2)] threads: usize,
 ) {
     for rules in all_games_near(12) {
         let mut proofs = 0;
@@ -92,7 +96,8 @@ fn its_proofs_agree_with_minimax(
             let whole = random_game(&rules, seed);
             let start = rules.board().cell_count().saturating_sub(7);
             let game = whole.after(start.min(whole.moves().len() - 1));
-            let analysis = analyse(&mut searcher(player, seed), &game);
+            let analysis =
+                analyse(&mut searcher(&format!("{player},threads={threads}"), seed), &game);
             for candidate in analysis.moves.iter().filter(|candidate| candidate.proved) {
                 proofs += 1;
                 let truth = 2 - minimax(&after(&game, candidate.mv));
@@ -106,7 +111,8 @@ fn its_proofs_agree_with_minimax(
 #[test]
 fn it_beats_random_play_in_every_game() {
     for rules in all_games_near(50) {
-        let players = ["mcts:sims=500", "random"].map(|spec| Contestant::parse(spec).unwrap());
+        let players =
+            ["mcts:sims=500,weights=none", "random"].map(|spec| Contestant::parse(spec).unwrap());
         let result = Match::new(rules, players, 20, 1).run(&Runner::new()).unwrap();
         assert!(result.wins[0] >= 19, "{result:?}");
     }
@@ -119,19 +125,22 @@ fn it_beats_random_play_in_every_game() {
 #[case("y:11 a1", false)]
 #[case("nex:5 c3/a1", true)]
 #[case("nex:5 a1/c3", false)]
-fn it_swaps_an_opening_that_is_worth_taking(#[case] opening: &str, #[case] worth_it: bool) {
+fn it_swaps_an_opening_that_is_worth_taking(
+    #[case] opening: &str,
+    #[case] worth_it: bool,
+    #[values(PLAYOUTS, GUIDED)] player: &str,
+) {
     for seed in 0..3 {
-        assert_eq!(choose("mcts:sims=10000", &game(opening), seed) == Move::Swap, worth_it);
+        assert_eq!(choose(player, &game(opening), seed) == Move::Swap, worth_it);
     }
 }
 
-#[test]
-fn it_opens_near_even_only_under_the_pie_rule() {
+#[rstest]
+fn it_opens_near_even_only_under_the_pie_rule(#[values(PLAYOUTS, GUIDED)] player: &str) {
     let lopsidedness = |spec: &str| {
         let each = (0..6).map(|seed| {
-            let opening = choose("mcts:sims=10000", &game(spec), seed);
-            let reply =
-                analyse(&mut searcher("mcts:sims=10000", 99), &after(&game("hex:9"), opening));
+            let opening = choose(player, &game(spec), seed);
+            let reply = analyse(&mut searcher(player, 99), &after(&game("hex:9"), opening));
             (reply.moves[0].value - 0.5).abs()
         });
         each.sum::<f64>() / 6.0
@@ -147,11 +156,13 @@ fn it_converts_in_nex_when_that_wins() {
     assert_eq!(end.undo().unwrap().text(end.board()), "b2+b3/d3");
 }
 
-#[test]
-fn it_finishes_a_won_game_by_the_shortest_way() {
+#[rstest]
+fn it_finishes_a_won_game_by_the_shortest_way(
+    #[values("medium:weights=none", "medium", "hard")] player: &str,
+) {
     // Blue's bridges span the board, and four more stones fill them.
     let mut game = game("hex:9,swap=off f2 a1 e4 a2 d6 a3 c8 a4 f1 a5");
-    let (mut blue, start) = (searcher("medium", 1), game.moves().len());
+    let (mut blue, start) = (searcher(player, 1), game.moves().len());
     for idle in ["i1", "i2", "i3", "i4", "i5", "i6", "i7", "i8", "i9"] {
         if !game.is_over() {
             game.play(blue.choose(&game, &Control::new()).unwrap().mv).unwrap();
@@ -161,23 +172,24 @@ fn it_finishes_a_won_game_by_the_shortest_way() {
     assert!(game.is_over() && game.moves().len() - start <= 11, "{game:?}");
 }
 
-#[test]
-fn it_keeps_its_tree_from_move_to_move() {
-    let (mut game, mut searcher) = (game("hex:5,swap=off"), searcher("mcts:sims=3000", 1));
+#[rstest]
+fn it_keeps_its_tree_from_move_to_move(#[values(PLAYOUTS, GUIDED)] player: &str) {
+    let (mut game, mut searcher) = (game("hex:8,swap=off"), searcher(player, 1));
     game.play(analyse(&mut searcher, &game).moves[0].mv).unwrap();
     let second = analyse(&mut searcher, &game);
     assert!(second.moves.iter().map(|candidate| candidate.sims).sum::<u64>() > second.sims);
 }
 
-#[test]
-fn it_stays_inside_its_memory() {
-    let bytes = |spec: &str| {
-        let analysis = analyse(&mut searcher(spec, 1), &game("hex:11,swap=off"));
-        assert_eq!(analysis.sims, 30_000);
+#[rstest]
+fn it_stays_inside_its_memory(#[values((30_000, "none"), (3_000, "builtin"))] budget: (u64, &str)) {
+    let bytes = |options: &str| {
+        let spec = format!("mcts:sims={},weights={}{options}", budget.0, budget.1);
+        let analysis = analyse(&mut searcher(&spec, 1), &game("hex:11,swap=off"));
+        assert_eq!(analysis.sims, budget.0);
         analysis.tree_bytes
     };
-    assert!(bytes("mcts:sims=30000") > 2 << 20);
-    assert!(bytes("mcts:sims=30000,memory=1MiB,threads=2") <= 1 << 20);
+    assert!(bytes("") > 2 << 20);
+    assert!(bytes(",memory=1MiB,threads=2") <= 1 << 20);
 }
 
 #[test]
@@ -196,7 +208,7 @@ fn playouts_allocate_nothing() {
     for rules in all_games_near(170) {
         let allocations = |sims: u64| {
             let (game, mut searcher) =
-                (Game::new(&rules), searcher(&format!("mcts:sims={sims}"), 1));
+                (Game::new(&rules), searcher(&format!("mcts:sims={sims},weights=none"), 1));
             allocation_counter::measure(|| drop(searcher.choose(&game, &Control::new())))
                 .count_total
         };

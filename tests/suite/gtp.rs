@@ -7,7 +7,7 @@ use crate::program::Sandbox;
 
 /// The replies to commands that are apart by semicolons.
 fn replies(game: &str, commands: &str) -> Vec<String> {
-    let line = format!("gtp {game} --player mcts:sims=2000 --seed 1");
+    let line = format!("gtp {game} --player mcts:sims=200 --seed 1");
     let out = Sandbox::new().feed(&line, &(commands.replace("; ", "\n") + "\n")).ok();
     out.strip_suffix("\n\n")
         .unwrap()

@@ -135,8 +135,10 @@ fn a_saved_run_is_a_file_of_records_and_is_not_replaced_by_its_result() {
 
 #[test]
 fn a_sequential_test_stops_at_the_same_game_however_it_is_run() {
-    let (sandbox, line) =
-        (Sandbox::new(), "match hex:5 mcts:sims=100 mcts:sims=20 --sprt --seed 1 --json");
+    let (sandbox, line) = (
+        Sandbox::new(),
+        "match hex:5 mcts:sims=100,weights=none mcts:sims=20,weights=none --sprt --seed 1 --json",
+    );
     let result = sandbox.run(&format!("{line} --threads 1")).json();
     assert!(result["sprt"]["accepted"] == 50.0 && result["games"].as_u64() < Some(400), "{result}");
     assert_eq!(sandbox.run(&format!("{line} --threads 4 --save run")).json(), result);
@@ -158,7 +160,7 @@ fn the_engines_version_stands_for_its_games() {
     assert_eq!(
         (hexkin::engine::VERSION, &moves.join(", ")[..]),
         (
-            1,
+            2,
             "d2 d1 b2 b3 a3 a4 c2 c4 a1 c1 b1 d4 c3 b4, c2/a2 swap b2/b3 b1/a3 a3+b3/b2 c1/c3 a2+c3/a3 b2+a3/b1"
         )
     );

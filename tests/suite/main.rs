@@ -25,5 +25,6 @@ mod support;
 #[cfg(all(unix, feature = "full-screen"))]
 mod terminal;
 mod toys;
+mod training;
 mod vectors;
 mod writing;

@@ -1,5 +1,6 @@
 //! The figures of comparisons and matches, against answers that are known.
 
+use hexkin::engine::PlayerSpec;
 use hexkin::lab::{Comparison, Contestant, Estimate, Format, GameResult, Match, RunResult, Runner};
 use hexkin::prelude::*;
 use rstest::rstest;
@@ -10,7 +11,8 @@ use crate::support::*;
 fn comparison(specs: &[&str], player: &str, games: u64, seed: u64) -> Comparison {
     Comparison::new(
         specs.iter().map(|spec| rules(spec)),
-        &Contestant::parse(player).unwrap(),
+        &Contestant::built_in(player.parse::<PlayerSpec>().unwrap().untrained_by_default())
+            .unwrap(),
         games,
         seed,
     )
@@ -54,7 +56,7 @@ fn intervals_cover_the_truth_19_times_in_20() {
 #[test]
 fn a_player_against_itself_scores_a_half_within_its_interval() {
     let covered = (0..200).filter(|&seed| {
-        let players = ["mcts:sims=10"; 2].map(|spec| Contestant::parse(spec).unwrap());
+        let players = ["mcts:sims=10,weights=none"; 2].map(|spec| Contestant::parse(spec).unwrap());
         covers(
             Match::new(rules("hex:4,swap=off"), players, 100, seed)
                 .run(&Runner::new())
@@ -68,7 +70,7 @@ fn a_player_against_itself_scores_a_half_within_its_interval() {
 
 #[test]
 fn a_pair_shares_its_opening_and_splits_a_solved_game() {
-    let players = ["mcts:sims=5000"; 2].map(|spec| Contestant::parse(spec).unwrap());
+    let players = ["mcts:sims=5000,weights=none"; 2].map(|spec| Contestant::parse(spec).unwrap());
     let result = Match::new(rules("hex:3"), players, 40, 1).run(&Runner::new()).unwrap();
     assert_eq!(
         [result.score, result.as_first.unwrap(), result.as_second.unwrap()].map(|e| e.value),

@@ -143,6 +143,7 @@ pub struct GameType {
     credit: String,
     sizes: Sizes,
     options: Vec<GameOption>,
+    weights: Option<&'static [u8]>,
     make_rules: Arc<MakeRules>,
 }
 
@@ -159,6 +160,7 @@ impl GameType {
             credit: String::new(),
             sizes,
             options: vec![GameOption::new(GameOption::SWAP, "on", ["off"], "the pie rule")],
+            weights: None,
             make_rules: Arc::new(make_rules),
         }
     }
@@ -181,6 +183,13 @@ impl GameType {
         self.options.retain(|known| known.key != option.key);
         self.options.push(option);
         self.options.sort_by(|a, b| a.key.cmp(&b.key));
+        self
+    }
+
+    /// Gives the computer what `hexkin train` has learned about the game, as with
+    /// `include_bytes!("../weights.bin")`. They serve for every size.
+    pub fn with_weights(mut self, weights: &'static [u8]) -> GameType {
+        self.weights = Some(weights);
         self
     }
 
@@ -216,7 +225,8 @@ impl GameType {
 
     pub(crate) fn rules(&self, text: &str) -> Result<Rules, SpecError> {
         let spec = Spec::parse(self, text)?;
-        let built = (self.make_rules)(&spec).and_then(|builder| builder.build(spec.clone()));
+        let built =
+            (self.make_rules)(&spec).and_then(|builder| builder.build(spec.clone(), self.weights));
         built.map_err(|cause| SpecError::Setup { spec: spec.to_string(), cause })
     }
 }

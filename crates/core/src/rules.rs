@@ -102,7 +102,11 @@ impl RulesBuilder {
         self.mirror(|board, cell| board.cell_at(image(board.site(cell)?)))
     }
 
-    pub(crate) fn build(self, spec: Spec) -> Result<Rules, SetupError> {
+    pub(crate) fn build(
+        self,
+        spec: Spec,
+        weights: Option<&'static [u8]>,
+    ) -> Result<Rules, SetupError> {
         let goals = || self.winning.iter().chain(&self.losing).flatten();
         if goals().next().is_none() {
             return Err(SetupError::NoGoal);
@@ -117,6 +121,7 @@ impl RulesBuilder {
             wiring: Wiring::new(&self.board),
             monotone: goals().all(|goal| goal.describe().monotone),
             spec,
+            weights,
             parts: self,
         }));
         match Position::new(&rules).outcome() {
@@ -130,6 +135,7 @@ impl RulesBuilder {
 struct Shared {
     parts: RulesBuilder,
     spec: Spec,
+    weights: Option<&'static [u8]>,
     wiring: Wiring,
     monotone: bool,
 }
@@ -158,6 +164,11 @@ impl Rules {
     /// The game, size and options that these rules were made for.
     pub fn spec(&self) -> &Spec {
         &self.0.spec
+    }
+
+    /// The learned weights that the game comes with, which only the engine can read.
+    pub fn weights(&self) -> Option<&'static [u8]> {
+        self.0.weights
     }
 
     /// The same game with `swap=off`.

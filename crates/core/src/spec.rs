@@ -93,6 +93,12 @@ impl Spec {
         Ok(setting.value == value)
     }
 
+    /// The text of the same spec at another size, such as `9` or `7x9`, for a registry to check.
+    pub fn resized(&self, size: &str) -> String {
+        let text = self.to_string();
+        format!("{}:{size}{}", self.name, text.find(',').map_or("", |comma| &text[comma..]))
+    }
+
     /// Whether the second player may swap.
     pub fn pie_rule(&self) -> bool {
         self.option(GameOption::SWAP) == Ok("on")

@@ -16,25 +16,33 @@
 //! ```
 
 mod control;
+mod guided;
 mod knowledge;
 mod mcts;
+mod net;
 mod outside;
 mod player;
 mod puzzle;
+mod rave;
 mod search;
 mod shortest;
 mod solve;
+mod spans;
 mod spec;
 mod tactics;
+mod train;
 pub mod units;
+mod weights_choice;
 
 pub use control::Control;
 pub use mcts::{Analysis, Candidate, Mcts};
+pub use net::{Weights, WeightsError};
 pub use outside::stop_outside_engines;
 pub use player::{Choice, Player, PlayerError, RandomPlayer};
 pub use puzzle::{Grade, Puzzle};
 pub use solve::{Solution, Solver};
 pub use spec::{PlayerSpec, PlayerSpecError, all_cores};
+pub use train::{Generation, Trainer};
 
 /// Goes up whenever a seed would give other games, so that saved runs are never mixed.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;

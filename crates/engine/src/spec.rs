@@ -10,20 +10,30 @@ use crate::mcts::Settings;
 use crate::outside::{Launch, Outside};
 use crate::solve::Perfect;
 use crate::units::{memory_text, parse_memory, parse_time, time_text};
+use crate::weights_choice::WeightsChoice;
 use crate::{Mcts, Player, RandomPlayer};
 
 const DEFAULT_MEMORY: u64 = 1 << 30;
 const MOST_SIMS: u64 = 1_000_000_000;
 const MOST_THREADS: usize = 256;
 
-/// Each name with a search behind it, and its simulations a move. `max` goes by the clock.
-const SEARCHERS: [(&str, Option<u64>); 6] = [
-    ("beginner", Some(16)),
-    ("easy", Some(250)),
-    ("medium", Some(3_000)),
-    ("hard", Some(25_000)),
+/// A searcher's budget, unless its spec gives another.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+struct Level {
+    /// The simulations a move with playouts, and with weights.
+    sims: [u64; 2],
+    /// The chance in a guided search's first thoughts, in hundredths.
+    whim: u8,
+}
+
+/// Each name with a search behind it. `max` goes by the clock.
+const SEARCHERS: [(&str, Option<Level>); 6] = [
+    ("beginner", Some(Level { sims: [16, 1], whim: 190 })),
+    ("easy", Some(Level { sims: [250, 2], whim: 100 })),
+    ("medium", Some(Level { sims: [3_000, 40], whim: 40 })),
+    ("hard", Some(Level { sims: [25_000, 1_500], whim: 0 })),
     ("max", None),
-    ("mcts", Some(10_000)),
+    ("mcts", Some(Level { sims: [10_000; 2], whim: 0 })),
 ];
 const MAX_TIME: Duration = Duration::from_secs(3);
 const KEYS: [&str; 5] = ["sims", "time", "threads", "memory", "weights"];
@@ -46,12 +56,12 @@ enum Kind {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 struct Search {
     name: &'static str,
-    default_sims: Option<u64>,
+    level: Option<Level>,
     sims: Option<u64>,
     time: Option<Duration>,
     threads: Option<usize>,
     memory: Option<u64>,
-    weights: Option<&'static str>,
+    weights: Option<WeightsChoice>,
 }
 
 /// A player spec that names no player.
@@ -109,28 +119,32 @@ impl Search {
                 let bytes = parse_memory(value).filter(|n| (1 << 20..=1 << 40).contains(n));
                 fill(&mut self.memory, bytes, "memory is from 1MiB to 1024GiB, such as 256MiB")
             }
-            "weights" => {
-                let weights =
-                    ["builtin", "none"].into_iter().find(|w| w.eq_ignore_ascii_case(value));
-                fill(&mut self.weights, weights, "weights is builtin or none")
-            }
+            "weights" => fill(
+                &mut self.weights,
+                WeightsChoice::parse(value),
+                "weights is builtin, none or a file",
+            ),
             _ => return Err(Unknown::new("player option", key.trim(), KEYS).into()),
         };
         filled.map_err(|expected| PlayerSpecError::Value { part: part.to_owned(), expected })
     }
 
     fn is_max(&self) -> bool {
-        self.default_sims.is_none()
+        self.level.is_none()
     }
 
     fn settings(&self) -> Settings {
         let (sims, time) = match (self.sims, self.time) {
-            (None, None) => (self.default_sims, self.is_max().then_some(MAX_TIME)),
-            written => written,
+            (None, None) => (self.level.map(|level| level.sims), self.is_max().then_some(MAX_TIME)),
+            (sims, time) => (sims.map(|sims| [sims; 2]), time),
         };
         let default_threads = || if self.is_max() { all_cores().min(MOST_THREADS) } else { 1 };
+        let [sims, guided_sims] = sims.unwrap_or([MOST_SIMS; 2]);
         Settings {
-            sims: sims.unwrap_or(MOST_SIMS),
+            sims,
+            guided_sims,
+            whim: self.level.map_or(0.0, |level| f32::from(level.whim) / 100.0),
+            weights: self.weights.clone().unwrap_or(WeightsChoice::Builtin),
             time,
             threads: self.threads.unwrap_or_else(default_threads),
             memory: usize::try_from(self.memory.unwrap_or(DEFAULT_MEMORY)).unwrap_or(usize::MAX),
@@ -175,7 +189,8 @@ impl PlayerSpec {
         }
     }
 
-    /// The simulations a move, for a searcher that does not go by the clock.
+    /// The simulations a move, for a searcher that does not go by the clock. A level has fewer
+    /// than this where it has weights.
     pub fn sims(&self) -> Option<u64> {
         let Kind::Search(search) = &self.0 else { return None };
         Some(search.settings())
@@ -189,12 +204,12 @@ impl PlayerSpec {
     pub fn with_sims(&self, sims: u64) -> PlayerSpec {
         let base = match &self.0 {
             Kind::Search(search) => search.clone(),
-            _ => Search { weights: Some("none"), ..Search::default() },
+            _ => Search { weights: Some(WeightsChoice::None), ..Search::default() },
         };
         let sims = Some(sims.clamp(1, MOST_SIMS));
         PlayerSpec(Kind::Search(Search {
             name: "mcts",
-            default_sims: sims,
+            level: Some(Level::default()),
             sims,
             time: None,
             ..base
@@ -225,7 +240,7 @@ impl PlayerSpec {
     #[must_use]
     pub fn untrained_by_default(mut self) -> PlayerSpec {
         if let Kind::Search(search) = &mut self.0 {
-            search.weights.get_or_insert("none");
+            search.weights.get_or_insert(WeightsChoice::None);
         }
         self
     }
@@ -238,11 +253,11 @@ impl FromStr for PlayerSpec {
         let (name, options) = text.split_once([':', ',']).unwrap_or((text, ""));
         let parts = || options.split(',').map(str::trim).filter(|part| !part.is_empty());
         let lower = name.trim().to_lowercase();
-        if let Some(&(name, default_sims)) = SEARCHERS.iter().find(|(name, _)| *name == lower) {
-            let mut search = Search { name, default_sims, ..Search::default() };
+        if let Some(&(name, level)) = SEARCHERS.iter().find(|(name, _)| *name == lower) {
+            let mut search = Search { name, level, ..Search::default() };
             parts().try_for_each(|part| search.set(part))?;
             if name == "mcts" && search.time.is_none() {
-                search.sims = search.sims.or(default_sims);
+                search.sims = search.sims.or(level.map(|level| level.sims[0]));
             }
             return Ok(PlayerSpec(Kind::Search(search)));
         }
@@ -281,7 +296,7 @@ impl fmt::Display for PlayerSpec {
             search.time.map(time_text),
             search.threads.map(|threads| threads.to_string()),
             search.memory.map(memory_text),
-            search.weights.map(str::to_owned),
+            search.weights.as_ref().map(WeightsChoice::to_string),
         ];
         let written =
             KEYS.iter().zip(values).filter_map(|(key, value)| Some(format!("{key}={}", value?)));

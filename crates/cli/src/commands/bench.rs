@@ -107,7 +107,7 @@ fn search(rules: &Rules, time: Duration, seed: u64) -> Result<f64> {
     let (started, mut sims) = (Instant::now(), 0);
     loop {
         let mut searcher = spec.searcher(seed).context("mcts searches")?;
-        sims += searcher.analyse(&game, 1, &Control::new())?.sims;
+        sims += searcher.estimate(&game, 1, &Control::new())?.sims;
         if started.elapsed() >= time {
             return Ok(sims as f64 / started.elapsed().as_secs_f64());
         }

@@ -19,6 +19,7 @@ mod review;
 mod rules;
 mod show;
 mod solve;
+mod train;
 
 use std::path::Path;
 
@@ -60,6 +61,7 @@ enum Command {
     Match(duel::Args),
     Report(report::Args),
     Gtp(gtp::Args),
+    Train(train::Args),
     Perft(perft::Args),
     Bench(bench::Args),
     New(new::Args),
@@ -79,6 +81,7 @@ impl Cli {
             Command::Gtp(args) => args.run(registry),
             Command::Solve(args) => args.run(registry),
             Command::Puzzle(args) => args.run(registry),
+            Command::Train(args) => args.run(registry),
             Command::Analyse(args) => args.run(registry),
             Command::Review(args) => args.run(registry),
             Command::Completions(args) => args.run(registry),

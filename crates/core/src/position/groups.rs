@@ -13,6 +13,15 @@ use crate::{Board, Cell, Colour, RegionSet};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Group(NonZeroU16);
 
+impl Group {
+    /// A number that no other group of its colour has, for indexing a table. It is at most the
+    /// number of the board's cells and regions together.
+    #[inline]
+    pub fn index(self) -> usize {
+        usize::from(self.0.get())
+    }
+}
+
 /// Node 0 stands for "nothing", the cells follow it, and the islands follow them.
 type NodeId = u16;
 

@@ -10,6 +10,7 @@
 
 mod bits;
 mod connections;
+mod examiner;
 mod flow;
 mod graph;
 mod inferior;
@@ -18,6 +19,7 @@ mod threats;
 
 pub(crate) use bits::Bits;
 pub(crate) use connections::Connections;
+pub(crate) use examiner::{Examiner, Finding};
 pub(crate) use flow::Circuit;
 pub(crate) use graph::Graph;
 pub(crate) use inferior::Filling;

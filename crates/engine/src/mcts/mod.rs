@@ -5,11 +5,14 @@ mod proofs;
 
 use std::time::Duration;
 
-use hexkin_core::{Cell, Game, Move, Position, Rng, Steps};
+use hexkin_core::{Cell, Game, Move, Position, Rng, Rules, Steps};
 
-use crate::search::{Budget, Search, Tally};
+use crate::guided::Guided;
+use crate::rave::Rave;
+use crate::search::{Budget, Search, Searching, Tally};
 use crate::shortest::cells_towards_goal;
 use crate::tactics::Tactics;
+use crate::weights_choice::WeightsChoice;
 use crate::{Choice, Control, Player, PlayerError};
 
 /// A forced move gets just enough search to put a value on it.
@@ -21,13 +24,19 @@ const STEP_SHARE: f64 = 0.6;
 const FIRST_LOOK: f64 = 0.1;
 const AS_GOOD_AS_WON: f64 = 0.95;
 const HASTE: f32 = 0.7;
-/// The share of an analysis by the clock that goes to the solver.
-const PROVING_SHARE: f64 = 0.3;
+/// The share of an analysis by the clock that goes to the solver, with up to so many empty cells, and
+/// with more, when only a quick proof is likely.
+const PROVING_SHARE: (f64, usize, f64) = (0.3, 64, 0.02);
 
 /// The limits of a search, from a player spec.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Settings {
+    /// The simulations a move with playouts, and with weights.
     pub(crate) sims: u64,
+    pub(crate) guided_sims: u64,
+    /// How much chance there is in what a guided search first thinks of.
+    pub(crate) whim: f32,
+    pub(crate) weights: WeightsChoice,
     pub(crate) time: Option<Duration>,
     pub(crate) threads: usize,
     pub(crate) memory: usize,
@@ -73,7 +82,8 @@ pub struct Analysis {
     pub tree_bytes: usize,
 }
 
-/// Monte Carlo tree search with RAVE, for any game. Get one from
+/// Monte Carlo tree search for any game: guided by its weights if it has any, and else with playouts.
+/// Get one from
 /// [`PlayerSpec::searcher`](crate::PlayerSpec::searcher).
 ///
 /// It keeps its tree from one move of a game to the next.
@@ -113,10 +123,23 @@ impl Mcts {
             time.into_iter()
                 .fold(control.clone(), |control, time| control.within(time.mul_f64(share)))
         };
-        let mut analysis = self.think(game, count.max(1), false, &share(1.0 - PROVING_SHARE))?;
-        proofs::add(&mut analysis, game, self.settings, &share(PROVING_SHARE));
+        let (crowded, most_empty, open) = PROVING_SHARE;
+        let proving =
+            if game.position().empty_cells().len() <= most_empty { crowded } else { open };
+        let mut analysis = self.estimate(game, count, &share(1.0 - proving))?;
+        proofs::add(&mut analysis, game, &self.settings, &share(proving));
         analysis.moves.truncate(count.max(1));
         Ok(analysis)
+    }
+
+    /// As [`Mcts::analyse`], by the search alone.
+    pub fn estimate(
+        &mut self,
+        game: &Game,
+        count: usize,
+        control: &Control,
+    ) -> Result<Analysis, PlayerError> {
+        self.think(game, count.max(1), false, control)
     }
 
     fn think(
@@ -127,8 +150,7 @@ impl Mcts {
         control: &Control,
     ) -> Result<Analysis, PlayerError> {
         let time = self.settings.time.into_iter().chain(control.time_limit()).min();
-        let mut budget = Budget::new(self.settings.sims, time);
-        let position = game.position();
+        let (budget, position) = (Budget::new(self.settings.sims, time), game.position());
         if game.is_over() {
             return Err(PlayerError::GameOver);
         }
@@ -142,11 +164,20 @@ impl Mcts {
                 tree_bytes: 0,
             });
         }
-        let (search, line) = self.search_at(game);
+        let guided_sims = self.settings.guided_sims;
+        let (search, line) = self.search_at(game)?;
+        let mut budget = if matches!(search, Search::Guided(_)) {
+            budget.with_sims(guided_sims)
+        } else {
+            budget
+        };
         if hurry && (search.is_forced() || position.must_pass()) {
             budget.sims = budget.sims.min(FORCED_SIMS);
         }
         let mut thought = Thought { search, line, control, budget, sims: 0, first_ranking: None };
+        if !hurry {
+            thought.survey();
+        }
         let mut moves = if position.must_pass() {
             thought.value_of_passing(position)
         } else if game.opens_under_pie_rule() {
@@ -166,13 +197,26 @@ impl Mcts {
     }
 
     /// The search at the game's position, with whatever the last search knew about it.
-    fn search_at(&mut self, game: &Game) -> (&mut Search, &mut Vec<Cell>) {
+    fn search_at(&mut self, game: &Game) -> Result<(&mut Search, &mut Vec<Cell>), PlayerError> {
         let position = game.position();
-        self.kept.take_if(|(search, _)| search.position().rules().spec() != game.rules().spec());
-        let (search, line) = self.kept.get_or_insert_with(|| {
-            let rng = Rng::new(self.rng.next_u64());
-            (Search::new(position, self.settings.threads, self.settings.memory, rng), Vec::new())
-        });
+        let (search, line) = match self
+            .kept
+            .take()
+            .filter(|(search, _)| search.position().rules().spec() == game.rules().spec())
+        {
+            Some(kept) => self.kept.insert(kept),
+            None => {
+                let (Settings { threads, memory, whim, .. }, rng) =
+                    (self.settings.clone(), Rng::new(self.rng.next_u64()));
+                let search = match self.settings.weights.load(game.rules())? {
+                    Some(weights) => {
+                        Guided::new(position, weights, threads, memory, rng).with_whim(whim).into()
+                    }
+                    None => Rave::new(position, threads, memory, rng).into(),
+                };
+                self.kept.insert((search, Vec::new()))
+            }
+        };
         let played: Vec<Cell> = game.moves().iter().flat_map(Move::cells).copied().collect();
         if let Some(since) =
             played.strip_prefix(&line[..]).filter(|_| search.position() != position)
@@ -183,7 +227,7 @@ impl Mcts {
             search.restart(position);
         }
         *line = played;
-        (search, line)
+        Ok((search, line))
     }
 }
 
@@ -194,6 +238,13 @@ impl Thought<'_> {
         let ranking = self.search.ranking();
         self.first_ranking.get_or_insert_with(|| ranking.clone());
         ranking
+    }
+
+    /// Gets a value for every first step, with up to a quarter of the budget.
+    fn survey(&mut self) {
+        let spent = self.search.survey(self.budget.clone().split_off(0.25), self.control);
+        self.sims += spent;
+        self.budget.sims -= spent;
     }
 
     fn value_of_passing(&mut self, position: &Position) -> Vec<Candidate> {
@@ -275,6 +326,10 @@ impl Thought<'_> {
 }
 
 impl Player for Mcts {
+    fn prepare(&mut self, rules: &Rules, _: &Control) -> Result<(), PlayerError> {
+        self.settings.weights.load(rules).map(drop)
+    }
+
     fn choose(&mut self, game: &Game, control: &Control) -> Result<Choice, PlayerError> {
         let best = self.think(game, 1, true, control)?.moves[0];
         Ok(Choice { mv: best.mv, value: Some(best.value) })

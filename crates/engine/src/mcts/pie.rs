@@ -1,12 +1,13 @@
 //! The pie rule: opening near even, and swapping an opening that is better than even.
 //!
-//! Both need a value that is fair to the two colours. A search's is not: it pits the mover's best
+//! Both need a value that is fair to the two colours. With playouts, a search's is not: it pits the mover's best
 //! reply against random play. Playouts alone err as far the other way, since they pit the opening
 //! against a random reply. So the value here is the mean of the two.
 
 use hexkin_core::{Move, Outcome, Position, Steps};
 
 use super::{Candidate, Thought};
+use crate::search::Searching;
 use crate::tactics::Tactics;
 
 /// The share of the budget that sorts the openings from strong to weak.
@@ -14,16 +15,21 @@ const SORTING_SHARE: f64 = 0.15;
 /// The share of a fair value's budget that goes to playouts alone.
 const PLAYOUT_SHARE: f64 = 0.3;
 
-fn fair(searched: Candidate, played_out: f64) -> Candidate {
-    let value = if searched.proved { searched.value } else { (searched.value + played_out) / 2.0 };
+/// On the largest boards, a look at every opening would take many seconds.
+const MOST_SURVEYED: u64 = 400;
+
+fn fair(searched: Candidate, played_out: Option<f64>) -> Candidate {
+    let value = played_out
+        .filter(|_| !searched.proved)
+        .map_or(searched.value, |value| (searched.value + value) / 2.0);
     Candidate { value, ..searched }
 }
 
 impl Thought<'_> {
-    fn value_by_playouts(&mut self, share: f64) -> f64 {
-        let (value, playouts) = self.search.play_out(self.budget.split_off(share), self.control);
+    fn value_by_playouts(&mut self, share: f64) -> Option<f64> {
+        let (value, playouts) = self.search.play_out(&mut self.budget, share, self.control)?;
         self.sims += playouts;
-        value
+        Some(value)
     }
 
     /// The best replies to an opening, and `swap`, which is worth what the best of them is not.
@@ -50,6 +56,10 @@ impl Thought<'_> {
     ///
     /// A short search sorts the openings, and bisection finds where they pass a half.
     pub(super) fn even_openings(&mut self, position: &Position) -> Vec<Candidate> {
+        // Even a level with a handful of simulations needs a look at the openings.
+        self.sims += self
+            .search
+            .survey(self.budget.clone().split_off(0.5).with_sims(MOST_SURVEYED), self.control);
         let mut sorted = self.spend(SORTING_SHARE);
         sorted.sort_by(|a, b| b.value.total_cmp(&a.value));
         let openings: Vec<Steps> =

@@ -6,7 +6,7 @@ use super::{Analysis, Candidate, Settings};
 use crate::{Control, Solver};
 
 /// Puts exact values in place of estimates, and a proved win first.
-pub(super) fn add(analysis: &mut Analysis, game: &Game, settings: Settings, control: &Control) {
+pub(super) fn add(analysis: &mut Analysis, game: &Game, settings: &Settings, control: &Control) {
     let solver = Solver::new().threads(settings.threads).memory(settings.memory / 2).line_length(1);
     let moves: Vec<Move> = analysis.moves.iter().map(|candidate| candidate.mv).collect();
     let solution =

@@ -19,6 +19,7 @@ pub fn game() -> GameType {
     GameType::new("atoll", Sizes::new(5..=51, 11).odd_only(), rules)
         .played_on("hexagons inside eight islands")
         .invented_by("Mark Steere")
+        .with_weights(include_bytes!("../weights.bin"))
 }
 
 fn rules(spec: &Spec) -> Result<RulesBuilder, SetupError> {

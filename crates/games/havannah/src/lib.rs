@@ -22,6 +22,7 @@ pub fn game() -> GameType {
     GameType::new("havannah", Sizes::new(2..=27, 8), rules)
         .played_on("a hexagon of hexagons")
         .invented_by("Christian Freeling")
+        .with_weights(include_bytes!("../weights.bin"))
 }
 
 fn rules(spec: &Spec) -> Result<RulesBuilder, SetupError> {

@@ -18,6 +18,7 @@ pub fn game() -> GameType {
     GameType::new("hex", Sizes::new(1..=53, 11).oblong(), rules)
         .played_on("a rhombus of hexagons")
         .invented_by("Piet Hein, and independently John Nash")
+        .with_weights(include_bytes!("../weights.bin"))
 }
 
 fn rules(spec: &Spec) -> Result<RulesBuilder, SetupError> {

@@ -20,6 +20,7 @@ pub fn game() -> GameType {
     GameType::new("nex", Sizes::new(2..=53, 11), rules)
         .played_on("a rhombus of hexagons")
         .invented_by("João Pedro Neto")
+        .with_weights(include_bytes!("../weights.bin"))
 }
 
 fn rules(spec: &Spec) -> Result<RulesBuilder, SetupError> {

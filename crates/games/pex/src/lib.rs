@@ -18,6 +18,7 @@ pub fn game() -> GameType {
     GameType::new("pex", Sizes::new(1..=32, 8), rules)
         .played_on("a rhombus of pentagons")
         .invented_by("David Bush, on a tiling by Marjorie Rice")
+        .with_weights(include_bytes!("../weights.bin"))
 }
 
 /// Each site of the rhombus is cut into two pentagons.

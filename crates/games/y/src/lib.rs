@@ -16,6 +16,7 @@ pub fn game() -> GameType {
     GameType::new("y", Sizes::new(1..=53, 13), rules)
         .played_on("a triangle of hexagons")
         .invented_by("John Milnor, and independently Ea Ea (Craige Schensted) and Charles Titus")
+        .with_weights(include_bytes!("../weights.bin"))
 }
 
 fn rules(spec: &Spec) -> Result<RulesBuilder, SetupError> {

@@ -7,7 +7,7 @@ mod timing;
 
 use std::io::{self, BufReader};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use hexkin_core::Registry;
 
 use crate::args::{GAME_HELP, SeedArg, ThreadsArg};
@@ -34,8 +34,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, registry: &Registry) -> Result<()> {
         let (spec, seed) = (self.threads.player(&self.player)?, self.seed.or_new());
-        let mut session = Session::new(registry, &registry.rules(&self.game)?, spec, seed)
-            .context("an engine needs a computer player, such as hard")?;
+        let mut session = Session::new(registry, &registry.rules(&self.game)?, spec, seed)?;
         output::note(format!("seed {seed}"));
         for request in request::listen(BufReader::new(io::stdin())) {
             output::print(session.answer(&request))?;

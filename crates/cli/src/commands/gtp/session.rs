@@ -90,18 +90,20 @@ pub struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    /// `None` if the player is a person.
     pub fn new(
         registry: &'a Registry,
         rules: &Rules,
         spec: PlayerSpec,
         seed: u64,
-    ) -> Option<Session<'a>> {
-        Some(Session {
+    ) -> Result<Session<'a>> {
+        let mut player =
+            spec.player(seed).context("an engine needs a computer player, such as hard")?;
+        player.prepare(rules, &Control::new())?;
+        Ok(Session {
             registry,
             table: Table::new(rules),
             timing: Timing::default(),
-            player: spec.player(seed)?,
+            player,
             spec,
             seed,
             moved_last: false,
@@ -135,10 +137,8 @@ impl<'a> Session<'a> {
             (1..=2).contains(&words.len()) && words.iter().all(is_number),
             "{SYNTAX}: expected one or two numbers"
         );
-        let spec = self.table.game().rules().spec();
-        let written = spec.to_string();
-        let options = written.find(',').map_or("", |comma| &written[comma..]);
-        let rules = self.registry.rules(&format!("{}:{}{options}", spec.name(), words.join("x")));
+        let rules =
+            self.registry.rules(&self.table.game().rules().spec().resized(&words.join("x")));
         self.start(&rules.context("unacceptable size")?)
     }
 

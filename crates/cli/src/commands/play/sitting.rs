@@ -16,7 +16,8 @@ use super::job::Job;
 use super::keeper::{Arrangement, Keeper, write_record};
 use crate::commands::analyse::chance;
 
-const ADVISER: &str = "hard:sims=25000,time=3s";
+const ADVISER: &str = "hard";
+const LONGEST_ADVICE: Duration = Duration::from_secs(3);
 
 type Thought = (Box<dyn Player>, Result<Choice, PlayerError>);
 
@@ -281,7 +282,9 @@ impl Sitting {
                 .context("the adviser searches")?;
             let game = self.game.clone();
             self.advising =
-                Some(Job::start(Control::new(), move |control| adviser.analyse(&game, 1, control)));
+                Some(Job::start(Control::new().within(LONGEST_ADVICE), move |control| {
+                    adviser.analyse(&game, 1, control)
+                }));
         }
         if let Some(job) = self.advising.take_if(|job| wait || job.is_done()) {
             self.advice = Some(job.finish()?);

@@ -2,6 +2,8 @@
 
 use hexkin_core::{Board, Cell, Colour, Outcome};
 
+use crate::search::{Tally, half_points};
+
 const LANES: usize = 8;
 /// A step's own results outweigh its RAVE results after at most the inverse of this many visits.
 const RAVE_BIAS: f32 = 0.002;
@@ -19,16 +21,6 @@ pub(super) struct Edge {
     pub(super) mark: u8,
     /// A head start in value, which fades as the step is tried.
     pub(super) bias: f32,
-}
-
-/// What is known about a step.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Tally {
-    pub(crate) cell: Cell,
-    pub(crate) visits: u64,
-    /// The mover's chance: exact with a proof, and otherwise the search's estimate.
-    pub(crate) value: f64,
-    pub(crate) proof: Option<Outcome>,
 }
 
 /// Edges side by side, so that selection and RAVE updates compile to vector code. Scores are in
@@ -254,13 +246,5 @@ impl Node {
                 self.attach(edge, child);
             }
         }
-    }
-}
-
-#[inline]
-pub(super) fn half_points(colour: Colour, outcome: Outcome) -> i32 {
-    match outcome {
-        Outcome::Win(winner) => 2 * i32::from(winner == colour),
-        Outcome::Draw => 1,
     }
 }

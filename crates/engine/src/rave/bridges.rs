@@ -1,10 +1,8 @@
-//! Bridges, derived from the graph.
-//!
-//! Two stones that do not touch, but share two neighbours that touch each other, are as good as
-//! joined: if the opponent takes one of those, the owner takes the other. A region that a colour
-//! needs can stand in for one of the stones.
+//! Finding the bridges that a playout should save, in a few instructions.
 
 use hexkin_core::{Board, Cell, Colour, Rules, Stone};
+
+use crate::spans::{FarEnd, ends_carried_by};
 
 /// What stands on each cell, as bits, followed by four stand-ins for regions and padding.
 pub(super) type Occupancy = [u8; 2 * Board::MAX_CELLS];
@@ -58,20 +56,11 @@ impl Bridges {
             };
             (STAND_INS + bit(Colour::Blue) + bit(Colour::Red)) as u16
         };
-        // The two ends of the bridge that `cell` and its neighbour carry, if they carry one.
         let ends = |cell: Cell, near: Cell| {
-            let common =
-                board.neighbours(cell).iter().filter(|end| board.neighbours(near).contains(end));
-            let regions = board.regions_at(cell) & board.regions_at(near) & (needed[0] | needed[1]);
-            match (&common.copied().collect::<Vec<Cell>>()[..], regions.iter().next()) {
-                (&[a, b], _) if !board.neighbours(a).contains(&b) => {
-                    Some([a.index() as u16, b.index() as u16])
-                }
-                (&[a], Some(region)) if !board.regions_at(a).contains(region) => {
-                    Some([a.index() as u16, stand_in(region)])
-                }
-                _ => None,
-            }
+            ends_carried_by(board, needed[0] | needed[1], cell, near).map(|(end, far)| match far {
+                FarEnd::Cell(far) => [end.index() as u16, far.index() as u16],
+                FarEnd::Region(region) => [end.index() as u16, stand_in(region)],
+            })
         };
         let mut bridges = Bridges { around: Vec::new(), spans: Vec::new() };
         // Where a stone can hurt its owner, bridges are no sound habit.

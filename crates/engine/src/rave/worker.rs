@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use hexkin_core::{Cell, Outcome, Position, Rng};
 
-use super::Budget;
 use super::bridges::Bridges;
 use super::expansion::Expander;
 use super::simulation::Simulation;
-use super::tree::{Node, half_points};
+use super::tree::Node;
 use crate::Control;
+use crate::search::{Budget, half_points};
 
 /// A root with more visits than this would overflow the counters below it.
 const MOST_VISITS: u32 = 1_000_000_000;

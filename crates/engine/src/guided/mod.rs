@@ -1,0 +1,200 @@
+//! Tree search guided by learned weights: the network gives each new position a value and its steps
+//! their priors, and there are no playouts.
+//!
+//! A judgement takes far longer than a descent, so all threads share one tree behind one lock.
+
+mod judge;
+mod tree;
+mod walker;
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use hexkin_core::{Cell, Position, Rng, Steps};
+
+use crate::net::Terrain;
+use crate::search::{Budget, Searching, Tally, rank};
+use crate::{Control, Weights};
+use judge::Judge;
+pub(crate) use tree::Node;
+use walker::{Shared, Tree};
+
+/// A root with more visits than this would overflow the counters below it.
+const MOST_VISITS: u64 = 1_000_000_000;
+
+pub(crate) struct Guided {
+    shared: Shared,
+    judges: Vec<Judge>,
+    /// How much chance is added to the root's priors, so that a weak level errs as a person might.
+    whim: f32,
+    rng: Rng,
+}
+
+/// A draw from Gumbel's distribution. Added to logits, it makes their largest a sample of them.
+pub(crate) fn gumbel(rng: &mut Rng) -> f32 {
+    let uniform = (rng.below(1 << 23) as f32 + 0.5) / (1 << 23) as f32;
+    -(-uniform.ln()).ln()
+}
+
+/// Plays a legal step, and any pass that it forces.
+pub(crate) fn play(position: &mut Position, cell: Cell) {
+    if position.play_step(cell).is_ok() && position.must_pass() {
+        position.pass().ok();
+    }
+}
+
+impl Guided {
+    pub(crate) fn new(
+        position: &Position,
+        weights: Arc<Weights>,
+        threads: usize,
+        memory: usize,
+        rng: Rng,
+    ) -> Guided {
+        let terrain = Terrain::of(position.rules());
+        let mut judges: Vec<Judge> =
+            (0..threads).map(|_| Judge::new(&weights.network, &terrain)).collect();
+        let tree = Mutex::new(Tree::new(judges[0].node(&weights.network, &terrain, position)));
+        let shared =
+            Shared { weights, terrain, position: position.clone(), tree, memory, examines: true };
+        Guided { shared, judges, whim: 0.0, rng }
+    }
+
+    pub(crate) fn with_whim(mut self, whim: f32) -> Guided {
+        self.whim = whim;
+        self.plant(None);
+        self
+    }
+
+    /// Leaves connection knowledge out, which does not pay in a search of a few simulations.
+    pub(crate) fn by_network_alone(mut self) -> Guided {
+        self.shared.examines = false;
+        self
+    }
+
+    fn tree(&mut self) -> &mut Tree {
+        self.shared.tree.get_mut().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn root(&mut self) -> &Node {
+        &self.tree().root
+    }
+
+    /// One simulation that begins with this step.
+    pub(crate) fn try_step(&mut self, cell: Cell) {
+        self.shared.simulate(&mut self.judges[0], Some(cell));
+    }
+
+    /// A proof from knowledge names no step, and a root must have one.
+    fn plant(&mut self, kept: Option<Node>) {
+        let Shared { weights, terrain, position, .. } = &self.shared;
+        let kept =
+            kept.filter(|node| node.proof.is_none() && u64::from(node.visits()) < MOST_VISITS / 2);
+        let mut root =
+            kept.unwrap_or_else(|| self.judges[0].node(&weights.network, terrain, position));
+        if self.whim > 0.0 {
+            root.reweigh(|_, prior| prior * (self.whim * gumbel(&mut self.rng)).exp());
+        }
+        *self.tree() = Tree::new(root);
+    }
+}
+
+impl Searching for Guided {
+    fn position(&self) -> &Position {
+        &self.shared.position
+    }
+
+    fn bytes(&self) -> usize {
+        self.shared.lock().bytes
+    }
+
+    fn restart(&mut self, position: &Position) {
+        self.shared.position = position.clone();
+        self.plant(None);
+    }
+
+    fn advance(&mut self, steps: &[Cell]) {
+        let stump = Node::new(self.shared.position.to_move(), 0.5, Vec::new());
+        let mut kept = Some(std::mem::replace(&mut self.tree().root, stump));
+        for &cell in steps {
+            play(&mut self.shared.position, cell);
+            kept = kept.and_then(|node| node.into_child_at(cell));
+        }
+        self.plant(kept);
+    }
+
+    fn favour(&mut self, cells: &[Cell], bias: f32) {
+        let share = bias / cells.len().max(1) as f32;
+        self.tree()
+            .root
+            .reweigh(|cell, prior| if cells.contains(&cell) { prior + share } else { prior });
+    }
+
+    fn is_forced(&self) -> bool {
+        let root = &self.shared.lock().root;
+        root.edges.len() + root.untried.len() == 1
+    }
+
+    fn survey(&mut self, budget: Budget, control: &Control) -> u64 {
+        let cells: Vec<Cell> = self.root().untried.iter().rev().map(|&(cell, _)| cell).collect();
+        let cells = cells
+            .into_iter()
+            .take(budget.sims as usize)
+            .take_while(|_| !control.is_stopped() && !budget.is_out_of_time());
+        cells.map(|cell| self.try_step(cell)).count() as u64
+    }
+
+    fn run(&mut self, budget: Budget, control: &Control) -> u64 {
+        let (shared, started) = (&self.shared, AtomicU64::new(0));
+        let work = |judge: &mut Judge| {
+            let mut done = 0;
+            while started.fetch_add(1, Ordering::Relaxed) < budget.sims.min(MOST_VISITS / 2)
+                && shared.simulate(judge, None)
+            {
+                done += 1;
+                if control.is_stopped() || budget.is_out_of_time() {
+                    break;
+                }
+            }
+            done
+        };
+        let (own, others) = self.judges.split_first_mut().expect("a search has a thread");
+        std::thread::scope(|scope| {
+            let helpers: Vec<_> =
+                others.iter_mut().map(|judge| scope.spawn(|| work(judge))).collect();
+            let done = work(own);
+            done + helpers
+                .into_iter()
+                .map(|helper| {
+                    helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+                })
+                .sum::<u64>()
+        })
+    }
+
+    fn play_out(&mut self, _: &mut Budget, _: f64, _: &Control) -> Option<(f64, u64)> {
+        None
+    }
+
+    fn ranking(&self) -> Vec<Tally> {
+        rank(self.position(), self.shared.lock().root.tallies())
+    }
+
+    fn best_move_from(&mut self, first: Cell) -> Option<Steps> {
+        let (Shared { weights, terrain, .. }, tree) = (&self.shared, self.shared.lock());
+        let (mut position, mut node, mut cell) =
+            (self.shared.position.clone(), Some(&tree.root), first);
+        loop {
+            let steps = position.steps_with(cell);
+            if position.play_step(cell).ok()?.next.is_none() {
+                return Some(steps);
+            }
+            node = node.and_then(|node| node.child_at(cell));
+            let best_at =
+                |node: &Node| rank(&position, node.tallies()).first().map(|tally| tally.cell);
+            cell = node
+                .and_then(best_at)
+                .or_else(|| best_at(&self.judges[0].node(&weights.network, terrain, &position)))?;
+        }
+    }
+}

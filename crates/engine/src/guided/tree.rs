@@ -1,0 +1,223 @@
+//! The tree of a guided search. A step gets an edge only when it is first tried.
+
+use hexkin_core::{Cell, Colour, Outcome};
+
+use crate::net::Constants;
+use crate::search::{Tally, half_points};
+
+pub(crate) struct Edge {
+    pub(crate) cell: Cell,
+    pub(crate) prior: f32,
+    pub(crate) visits: u32,
+    /// How many threads are below it now. Each counts as a loss, which keeps them apart.
+    pub(super) pending: u32,
+    /// The mover's chance after it.
+    pub(crate) value: f32,
+    pub(crate) proof: Option<Outcome>,
+    pub(super) child: Option<Box<Node>>,
+}
+
+pub(crate) struct Node {
+    pub(super) mover: Colour,
+    /// The mover's chance, as the network sees it and as the search does.
+    pub(crate) guess: f32,
+    pub(crate) value: f32,
+    pub(crate) proof: Option<Outcome>,
+    pub(crate) edges: Vec<Edge>,
+    /// The steps that have not been tried, with their priors, the likeliest last.
+    pub(crate) untried: Vec<(Cell, f32)>,
+    /// Whether connection knowledge has had its say.
+    pub(super) is_examined: bool,
+}
+
+fn exact_value(mover: Colour, outcome: Outcome) -> f32 {
+    half_points(mover, outcome) as f32 / 2.0
+}
+
+impl Node {
+    pub(super) fn new(mover: Colour, guess: f32, mut steps: Vec<(Cell, f32)>) -> Node {
+        steps.sort_unstable_by(|a, b| a.1.total_cmp(&b.1));
+        // Only a faulty turn rule leads here with no step; it must not hang the search.
+        let proof = steps.is_empty().then_some(Outcome::Draw);
+        Node {
+            mover,
+            guess,
+            value: guess,
+            proof,
+            edges: Vec::new(),
+            untried: steps,
+            is_examined: false,
+        }
+    }
+
+    pub(super) fn decided(mover: Colour, outcome: Outcome) -> Node {
+        let value = exact_value(mover, outcome);
+        Node { proof: Some(outcome), ..Node::new(mover, value, Vec::new()) }
+    }
+
+    pub(super) fn visits(&self) -> u32 {
+        self.edges.iter().map(|edge| edge.visits).sum()
+    }
+
+    pub(super) fn is_lost(&self, edge: &Edge) -> bool {
+        edge.proof == Some(Outcome::Win(self.mover.other()))
+    }
+
+    /// The place of a step's edge, which is made if need be.
+    pub(super) fn edge_for(&mut self, cell: Cell) -> Option<usize> {
+        self.edges.iter().position(|edge| edge.cell == cell).or_else(|| {
+            let (_, prior) =
+                self.untried.remove(self.untried.iter().rposition(|step| step.0 == cell)?);
+            self.edges.push(Edge {
+                cell,
+                prior,
+                visits: 0,
+                pending: 0,
+                value: self.value,
+                proof: None,
+                child: None,
+            });
+            Some(self.edges.len() - 1)
+        })
+    }
+
+    /// The step to try next, by AlphaZero's rule.
+    pub(super) fn select(&self, constants: Constants) -> Option<Cell> {
+        let open = || self.edges.iter().filter(|edge| !self.is_lost(edge));
+        let (visits, tried) = open().fold((1.0, 0.0), |(visits, tried): (f32, f32), edge| {
+            (visits + (edge.visits + edge.pending) as f32, tried + edge.prior)
+        });
+        let urge =
+            constants.exploration * (1.0 + 0.4 * (1.0 + visits / 500.0).ln()) * visits.sqrt();
+        let urgency = |edge: &Edge| {
+            let (done, all) = (edge.visits as f32, (edge.visits + edge.pending) as f32);
+            (edge.cell, edge.value * done / all.max(1.0) + urge * edge.prior / (1.0 + all))
+        };
+        let fresh = self.untried.last().map(|&(cell, prior)| {
+            (cell, self.value - constants.caution * tried.sqrt() + urge * prior)
+        });
+        open().map(urgency).chain(fresh).max_by(|a, b| a.1.total_cmp(&b.1)).map(|(cell, _)| cell)
+    }
+
+    /// Brings an edge up to date with its child.
+    pub(super) fn follow_child(&mut self, index: usize) {
+        let edge = &mut self.edges[index];
+        if let Some(child) = &edge.child {
+            (edge.value, edge.proof) = (
+                if child.mover == self.mover { child.value } else { 1.0 - child.value },
+                child.proof,
+            );
+        }
+        self.revalue();
+    }
+
+    /// The value is a mean over the steps that are not known to lose, so that a refuted step leaves
+    /// no trace in it.
+    pub(super) fn revalue(&mut self) {
+        let win = Outcome::Win(self.mover);
+        let has = |outcome: Outcome| self.edges.iter().any(|edge| edge.proof == Some(outcome));
+        if has(win) {
+            self.proof = Some(win);
+        } else if self.proof.is_none()
+            && self.untried.is_empty()
+            && self.edges.iter().all(|edge| edge.proof.is_some())
+        {
+            self.proof = Some(if has(Outcome::Draw) {
+                Outcome::Draw
+            } else {
+                Outcome::Win(self.mover.other())
+            });
+        }
+        let open = self.edges.iter().filter(|edge| !self.is_lost(edge));
+        let (sum, visits) = open.fold((self.guess, 1.0), |(sum, visits), edge| {
+            (sum + edge.value * edge.visits as f32, visits + edge.visits as f32)
+        });
+        self.value = self.proof.map_or(sum / visits, |outcome| exact_value(self.mover, outcome));
+    }
+
+    /// Drops all steps but these, among which there is a winning one if there is any.
+    pub(super) fn keep_only(&mut self, cells: &[Cell]) {
+        let (mut steps, mut edges) =
+            (std::mem::take(&mut self.untried), std::mem::take(&mut self.edges));
+        steps.retain(|(cell, _)| cells.contains(cell));
+        edges.retain(|edge| cells.contains(&edge.cell));
+        (self.untried, self.edges) = (steps, edges);
+        self.reweigh(|_, prior| prior);
+        self.revalue();
+    }
+
+    /// Changes the priors, and makes them add up to 1 again.
+    pub(super) fn reweigh(&mut self, mut change: impl FnMut(Cell, f32) -> f32) {
+        let edges = self.edges.iter_mut().map(|edge| (edge.cell, &mut edge.prior));
+        let mut priors: Vec<(Cell, &mut f32)> =
+            edges.chain(self.untried.iter_mut().map(|(cell, prior)| (*cell, prior))).collect();
+        priors.iter_mut().for_each(|(cell, prior)| **prior = change(*cell, **prior));
+        let total = priors.iter().map(|(_, prior)| **prior).sum::<f32>().max(f32::MIN_POSITIVE);
+        priors.into_iter().for_each(|(_, prior)| *prior /= total);
+        self.untried.sort_unstable_by(|a, b| a.1.total_cmp(&b.1));
+    }
+
+    pub(super) fn child_at(&self, cell: Cell) -> Option<&Node> {
+        self.edges.iter().find(|edge| edge.cell == cell)?.child.as_deref()
+    }
+
+    /// The subtree after a step. The rest of the tree is freed.
+    pub(super) fn into_child_at(self, cell: Cell) -> Option<Node> {
+        self.edges.into_iter().find(|edge| edge.cell == cell)?.child.map(|child| *child)
+    }
+
+    /// An untried step gets its position's value, less something for being unlikely.
+    pub(super) fn tallies(&self) -> impl Iterator<Item = Tally> {
+        let tried = self.edges.iter().map(|edge| Tally {
+            cell: edge.cell,
+            visits: edge.visits.into(),
+            value: edge.value.into(),
+            proof: edge.proof,
+        });
+        let priors = self
+            .edges
+            .iter()
+            .map(|edge| edge.prior)
+            .chain(self.untried.last().map(|&(_, prior)| prior));
+        let likeliest = priors.fold(f32::MIN_POSITIVE, f32::max);
+        let rough =
+            move |prior: f32| f64::from(self.value.max(0.01) * (prior / likeliest).powf(0.1));
+        tried.chain(self.untried.iter().map(move |&(cell, prior)| Tally {
+            cell,
+            visits: 0,
+            value: rough(prior),
+            proof: None,
+        }))
+    }
+
+    /// The memory of this node alone, with its edge and room for its parent's list to double.
+    pub(super) fn own_bytes(&self) -> usize {
+        size_of::<Node>()
+            + 4 * size_of::<Edge>()
+            + self.untried.capacity() * size_of::<(Cell, f32)>()
+            + 64
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.own_bytes()
+            + self
+                .edges
+                .iter()
+                .filter_map(|edge| edge.child.as_deref())
+                .map(Node::bytes)
+                .sum::<usize>()
+    }
+
+    /// Forgets every step with fewer than `least` visits, as if it had never been tried.
+    pub(super) fn prune(&mut self, least: u32) {
+        let forgotten = self.edges.extract_if(.., |edge| {
+            edge.visits < least && edge.pending == 0 && edge.proof.is_none()
+        });
+        self.untried.extend(forgotten.map(|edge| (edge.cell, edge.prior)));
+        self.reweigh(|_, prior| prior);
+        for edge in &mut self.edges {
+            edge.child.take_if(|_| edge.proof.is_some() && edge.pending == 0);
+            edge.child.iter_mut().for_each(|child| child.prune(least));
+        }
+    }
+}

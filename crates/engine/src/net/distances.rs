@@ -1,0 +1,192 @@
+//! How many stones each colour needs to reach its regions from each cell, and its goals through it.
+//!
+//! A cell has a row of distances, one lane for each colour and region, so all are relaxed at once.
+
+use hexkin_core::{Cell, Colour, Position, Stone};
+
+use super::Terrain;
+use super::terrain::{Join, REGIONS_EACH};
+
+pub(super) const FAR: u8 = u8::MAX;
+/// A way that winds to and fro more often than this is measured too long, which does no harm.
+const MOST_SWEEPS: usize = 6;
+
+type Row = [u8; 2 * REGIONS_EACH];
+
+#[inline(always)]
+fn least(mut one: Row, other: &Row) -> Row {
+    one.iter_mut().zip(other).for_each(|(one, other)| *one = (*one).min(*other));
+    one
+}
+
+#[inline(always)]
+fn plus(mut one: Row, other: &Row) -> Row {
+    one.iter_mut().zip(other).for_each(|(one, other)| *one = one.saturating_add(*other));
+    one
+}
+
+/// For one kind of goal, a number for each cell.
+#[derive(Default)]
+pub(super) struct Reach {
+    /// The stones that the goal needs if it runs through the cell.
+    pub(super) cost: Vec<u8>,
+    /// The stones between the cell and the nearest of the goal's regions.
+    pub(super) nearest: Vec<u8>,
+    /// The same for the next nearest.
+    pub(super) second: Vec<u8>,
+    /// Room for the distances to the regions of one goal, in order.
+    sorted: Vec<u8>,
+    carried: Vec<u8>,
+}
+
+#[derive(Default)]
+pub(super) struct Distances {
+    /// What it costs to hold each cell.
+    tolls: Vec<Row>,
+    /// The distances without the cell's own toll, and with it.
+    arms: Vec<Row>,
+    totals: Vec<Row>,
+}
+
+impl Distances {
+    /// Measures from cell to touching cell.
+    pub(super) fn measure(&mut self, terrain: &Terrain, position: &Position) {
+        let board = position.board();
+        // Only a turn of its own could ever win a neutral stone back.
+        let neutral = if position.rules().is_one_stone() { FAR } else { 2 };
+        let tolls = [[0, FAR], [FAR, 0], [neutral; 2], [1; 2]]
+            .map(|tolls| -> Row { std::array::from_fn(|lane| tolls[lane / REGIONS_EACH]) });
+        self.tolls.clear();
+        self.tolls.extend(
+            board
+                .cells()
+                .map(|cell| tolls[position.stone(cell).map_or(3, |stone: Stone| stone as usize)]),
+        );
+        self.arms.clear();
+        self.arms.resize(board.cell_count(), [FAR; _]);
+        for (colour, side) in terrain.sides.iter().enumerate() {
+            for (lane, &region) in side.regions.iter().enumerate() {
+                board.regions()[region]
+                    .cells()
+                    .iter()
+                    .for_each(|cell| self.arms[cell.index()][REGIONS_EACH * colour + lane] = 0);
+            }
+        }
+        self.totals.clear();
+        self.totals.resize(board.cell_count(), [FAR; _]);
+        self.relax(terrain, &[]);
+    }
+
+    /// Shortens the distances by taking every open bridge as a link.
+    pub(super) fn cross_bridges(
+        &mut self,
+        terrain: &Terrain,
+        position: &Position,
+        bridges: &[[Cell; 2]],
+    ) {
+        for &([end, one, other], region) in &terrain.region_spans {
+            if position.stone(one).is_none() && position.stone(other).is_none() {
+                Colour::BOTH
+                    .into_iter()
+                    .filter_map(|colour| terrain.lane(colour, region))
+                    .for_each(|lane| self.arms[end.index()][lane] = 0);
+            }
+        }
+        self.relax(terrain, bridges);
+    }
+
+    fn relax(&mut self, terrain: &Terrain, bridges: &[[Cell; 2]]) {
+        let (board, count) = (terrain.rules.board(), self.arms.len());
+        for sweep in 0..MOST_SWEEPS {
+            let (arms, totals, tolls) =
+                (&mut self.arms[..count], &mut self.totals[..count], &self.tolls[..count]);
+            for index in 0..bridges.len() {
+                let [one, other] =
+                    bridges[if sweep % 2 == 0 { index } else { bridges.len() - 1 - index }];
+                // With the sweep, so that one pass carries a distance the whole way.
+                let (from, to) = if (one < other) == (sweep % 2 == 0) {
+                    (one.index(), other.index())
+                } else {
+                    (other.index(), one.index())
+                };
+                arms[to] = least(arms[to], &totals[from]);
+                totals[to] = plus(arms[to], &tolls[to]);
+            }
+            let mut has_changed = false;
+            for index in 0..count {
+                let cell = if sweep % 2 == 0 { index } else { count - 1 - index };
+                let arm = board
+                    .neighbours(Cell::new(cell))
+                    .iter()
+                    .fold(arms[cell], |arm, near| least(arm, &totals[near.index()]));
+                let total = plus(arm, &tolls[cell]);
+                has_changed |= total != totals[cell];
+                (arms[cell], totals[cell]) = (arm, total);
+            }
+            has_changed |= self.cross_islands(terrain);
+            if !has_changed && sweep > 0 {
+                return;
+            }
+        }
+    }
+
+    /// Tells whether any way got shorter.
+    fn cross_islands(&mut self, terrain: &Terrain) -> bool {
+        let mut has_changed = false;
+        for island in terrain.rules.board().regions() {
+            let Some(owner) = island.conducts() else { continue };
+            let mut best = island
+                .cells()
+                .iter()
+                .fold([FAR; _], |best, cell| least(best, &self.totals[cell.index()]));
+            best[REGIONS_EACH * owner.other().index()..][..REGIONS_EACH].fill(FAR);
+            for cell in island.cells() {
+                let arm = least(best, &self.arms[cell.index()]);
+                has_changed |= std::mem::replace(&mut self.arms[cell.index()], arm) != arm;
+            }
+        }
+        has_changed
+    }
+
+    /// The best of some goals for each cell. A goal's cost is the sum of its arms, though they may overlap.
+    pub(super) fn reach(&self, joins: &[Join], colour: Colour, reach: &mut Reach) {
+        let count = self.arms.len();
+        for numbers in [&mut reach.cost, &mut reach.nearest, &mut reach.second] {
+            numbers.clear();
+            numbers.resize(count, FAR);
+        }
+        for join in joins {
+            reach.sorted.clear();
+            reach.sorted.resize(join.count * count, FAR);
+            for &lane in &join.lanes {
+                reach.carried.clear();
+                reach.carried.extend(self.arms.iter().map(|arms| arms[lane % arms.len()]));
+                for rank in reach.sorted.chunks_exact_mut(count) {
+                    for (kept, carried) in rank.iter_mut().zip(&mut reach.carried) {
+                        (*kept, *carried) = ((*kept).min(*carried), (*kept).max(*carried));
+                    }
+                }
+            }
+            reach.carried.clear();
+            reach
+                .carried
+                .extend(self.tolls.iter().map(|tolls| tolls[REGIONS_EACH * colour.index()]));
+            for rank in reach.sorted.chunks_exact(count) {
+                reach
+                    .carried
+                    .iter_mut()
+                    .zip(rank)
+                    .for_each(|(sum, arm)| *sum = sum.saturating_add(*arm));
+            }
+            let (nearest, second) =
+                (&reach.sorted[..count], &reach.sorted[(join.count - 1).min(1) * count..][..count]);
+            for (best, found) in [
+                (&mut reach.cost, &reach.carried[..]),
+                (&mut reach.nearest, nearest),
+                (&mut reach.second, second),
+            ] {
+                best.iter_mut().zip(found).for_each(|(best, found)| *best = (*best).min(*found));
+            }
+        }
+    }
+}

@@ -1,0 +1,253 @@
+//! What the network is told about a position, all from the mover's side, and all derived from the
+//! graph and the goals.
+
+use hexkin_core::{Cell, Colour, Outcome, Position, RegionSet, Stone};
+
+use super::distances::{Distances, FAR, Reach};
+use super::matrix::TILE;
+use super::terrain::KINDS;
+use super::{Floats, Terrain};
+
+/// The numbers for a cell: those for the cell itself, then the mover's, then the opponent's.
+pub(super) const FEATURES: usize = OF_CELL + 2 * OF_SIDE;
+const OF_CELL: usize = 16;
+/// A side's numbers are those below, then four for each kind of goal and way to measure it.
+const OF_SIDE: usize = 8 + 2 * 4 * KINDS;
+const DECIDES: usize = 0;
+const ON_REGION: usize = 1;
+const JOINS_GROUPS: usize = 2;
+const GROUP_SIZE: usize = 3;
+const CARRIES_BRIDGE: usize = 4;
+const SAVES_BRIDGE: usize = 5;
+const MAKES_BRIDGE: usize = 6;
+const CUTS_BRIDGE: usize = 7;
+
+/// 1 for no distance, and towards 0 for a long one, as a table.
+const fn closeness(half: f32) -> [f32; 256] {
+    let (mut table, mut distance) = ([0.0; 256], 0);
+    while distance < FAR as usize {
+        table[distance] = half / (half + distance as f32);
+        distance += 1;
+    }
+    table
+}
+
+static NEAR: [f32; 256] = closeness(1.0);
+static WITHIN_REACH: [f32; 256] = closeness(4.0);
+
+pub(crate) struct Features {
+    pub(super) cell_count: usize,
+    /// A row for each cell, and rows of zeros to fill the last tile.
+    pub(super) rows: Floats,
+    /// The ends of each bridge whose carriers are both empty.
+    pub(super) bridges: Vec<[Cell; 2]>,
+    /// For the mover and the opponent, each cell with each group that it is in or beside.
+    pub(super) members: [Vec<(Cell, u16)>; 2],
+    pub(super) group_counts: [usize; 2],
+    /// The cells that may be picked.
+    pub(crate) steps: Vec<Cell>,
+    /// For the mover and the opponent, the cells on which a stone of theirs would win.
+    pub(crate) wins: [Vec<Cell>; 2],
+    distances: Distances,
+    reach: Reach,
+    /// Each group's number in `members`, by its index on the board. Regions come first.
+    numbers: Vec<u16>,
+}
+
+impl Features {
+    pub(crate) fn new(terrain: &Terrain) -> Features {
+        let cell_count = terrain.rules.board().cell_count();
+        Features {
+            cell_count,
+            rows: Floats::zeros(cell_count.next_multiple_of(TILE) * FEATURES),
+            bridges: Vec::new(),
+            members: Default::default(),
+            group_counts: [0; 2],
+            steps: Vec::new(),
+            wins: Default::default(),
+            distances: Distances::default(),
+            reach: Reach::default(),
+            numbers: Vec::new(),
+        }
+    }
+
+    pub(crate) fn read(&mut self, terrain: &Terrain, position: &Position) {
+        self.rows.fill(0.0);
+        self.read_cells(position);
+        self.read_bridges(terrain, position);
+        let colours = [position.to_move(), position.to_move().other()];
+        for (side, colour) in colours.into_iter().enumerate() {
+            self.read_groups(terrain, position, side, colour);
+        }
+        self.distances.measure(terrain, position);
+        self.read_reach(terrain, colours, 0);
+        self.distances.cross_bridges(terrain, position, &self.bridges);
+        self.read_reach(terrain, colours, 1);
+    }
+
+    fn read_cells(&mut self, position: &Position) {
+        let (board, own) = (position.board(), position.to_move().stone());
+        let empty = position.empty_cells().len();
+        let flag = |is_so: bool| f32::from(u8::from(is_so));
+        self.steps.clear();
+        for (cell, row) in board.cells().zip(self.rows.rows_mut::<FEATURES>()) {
+            let (stone, step) = (position.stone(cell), position.step(cell).ok());
+            self.steps.extend(step.map(|_| cell));
+            row[..13].copy_from_slice(&[
+                flag(stone.is_none()),
+                flag(stone == Some(own)),
+                flag(stone == Some(position.to_move().other().stone())),
+                flag(stone == Some(Stone::Neutral)),
+                flag(step.is_some()),
+                flag(step.is_some_and(|step| step.stone != Some(own))),
+                flag(step.is_some_and(|step| step.next.is_some())),
+                flag(position.picked().contains(&cell)),
+                position.picked().len() as f32 / 2.0,
+                (6.0 - board.neighbours(cell).len().min(12) as f32) / 2.0,
+                flag(!board.regions_at(cell).is_empty()),
+                empty as f32 / self.cell_count as f32,
+                // Who runs out of moves matters only where a stone can hurt.
+                flag(empty % 2 == 1 && !position.rules().more_stones_never_hurt()),
+            ]);
+        }
+    }
+
+    fn read_bridges(&mut self, terrain: &Terrain, position: &Position) {
+        let (mover, rows) = (position.to_move(), self.rows.rows_mut::<FEATURES>());
+        let owner = |cell: Cell| position.stone(cell).and_then(Stone::colour);
+        let is_empty = |cell: Cell| position.stone(cell).is_none();
+        let mut note = |cell: Cell, colour: Colour, feature: usize| {
+            rows[cell.index()][OF_CELL + OF_SIDE * usize::from(colour != mover) + feature] = 1.0;
+        };
+        let mut note_span = |end: Cell, far_owner: Colour, carriers: [Cell; 2]| match (
+            owner(end),
+            carriers.map(is_empty),
+        ) {
+            (Some(colour), _) if colour != far_owner => {}
+            (Some(colour), [true, true]) => {
+                carriers.into_iter().for_each(|cell| note(cell, colour, CARRIES_BRIDGE))
+            }
+            (Some(colour), [first, second])
+                if first != second && owner(carriers[usize::from(first)]) != Some(colour) =>
+            {
+                note(carriers[usize::from(second)], colour, SAVES_BRIDGE);
+                note(carriers[usize::from(first)], colour, CUTS_BRIDGE);
+            }
+            (None, [true, true]) => note(end, far_owner, MAKES_BRIDGE),
+            _ => {}
+        };
+        self.bridges.clear();
+        for &[end, far, one, other] in &terrain.spans {
+            if is_empty(one) && is_empty(other) {
+                self.bridges.push([end, far]);
+            }
+            match (owner(end), owner(far)) {
+                (_, Some(colour)) => note_span(end, colour, [one, other]),
+                (Some(colour), None) => note_span(far, colour, [one, other]),
+                (None, None) => {}
+            }
+        }
+        for &([end, one, other], region) in &terrain.region_spans {
+            let needs = |colour: &Colour| terrain.sides[colour.index()].wanted.contains(region);
+            Colour::BOTH
+                .into_iter()
+                .filter(needs)
+                .for_each(|colour| note_span(end, colour, [one, other]));
+        }
+    }
+
+    fn read_groups(&mut self, terrain: &Terrain, position: &Position, side: usize, colour: Colour) {
+        const UNSEEN: u16 = u16::MAX;
+        let (board, aim) = (position.board(), &terrain.sides[colour.index()]);
+        let (numbers, members) = (&mut self.numbers, &mut self.members[side]);
+        numbers.clear();
+        numbers.resize(2 * RegionSet::CAPACITY + self.cell_count + 1, UNSEEN);
+        let mut count = 0;
+        let mut fresh = || (count as u16, count += 1).0;
+        // A group is one with the regions that it passes through.
+        for group in board.cells().filter_map(|cell| position.group(colour, cell)) {
+            if numbers[RegionSet::CAPACITY + group.index()] == UNSEEN {
+                let passes = position.group_regions(group) & aim.conducting;
+                let number = passes
+                    .iter()
+                    .map(|region| numbers[region])
+                    .find(|&number| number != UNSEEN)
+                    .unwrap_or_else(&mut fresh);
+                passes.iter().for_each(|region| numbers[region] = number);
+                numbers[RegionSet::CAPACITY + group.index()] = number;
+            }
+        }
+        aim.conducting.iter().for_each(|region| {
+            numbers[region] = if numbers[region] == UNSEEN { fresh() } else { numbers[region] }
+        });
+        self.group_counts[side] = count;
+
+        members.clear();
+        self.wins[side].clear();
+        for (cell, row) in board.cells().zip(self.rows.rows_mut::<FEATURES>()) {
+            let row = &mut row[OF_CELL + OF_SIDE * side..][..OF_SIDE];
+            row[ON_REGION] = f32::from(u8::from(!(board.regions_at(cell) & aim.wanted).is_empty()));
+            if let Some(group) = position.group(colour, cell) {
+                members.push((cell, numbers[RegionSet::CAPACITY + group.index()]));
+                row[GROUP_SIZE] = 1.0 - WITHIN_REACH[position.group_size(group).min(200)];
+            }
+            let Some(stone) = position.imagine(colour, cell) else { continue };
+            let (first, mut size) = (members.len(), 0);
+            let mut join = |number: u16| {
+                let is_new = members[first..].iter().all(|&(_, known)| known != number);
+                members.extend(is_new.then_some((cell, number)));
+                is_new
+            };
+            for group in
+                board.neighbours(cell).iter().filter_map(|&near| position.group(colour, near))
+            {
+                size += if join(numbers[RegionSet::CAPACITY + group.index()]) {
+                    position.group_size(group)
+                } else {
+                    0
+                };
+            }
+            for region in (board.regions_at(cell) & aim.conducting).iter() {
+                join(numbers[region]);
+            }
+            row[JOINS_GROUPS] = (members.len() - first).saturating_sub(1) as f32;
+            row[GROUP_SIZE] = 1.0 - WITHIN_REACH[size.min(200)];
+            match position.rules().judge(&stone) {
+                Some(Outcome::Win(winner)) if winner == colour => {
+                    row[DECIDES] = 2.0;
+                    self.wins[side].extend(position.stone(cell).is_none().then_some(cell));
+                }
+                Some(_) => row[DECIDES] = -2.0,
+                None => {}
+            }
+        }
+    }
+
+    fn read_reach(&mut self, terrain: &Terrain, colours: [Colour; 2], measure: usize) {
+        for (side, colour) in colours.into_iter().enumerate() {
+            for (kind, joins) in terrain.sides[colour.index()].kinds.iter().enumerate() {
+                self.distances.reach(joins, colour, &mut self.reach);
+                let Reach { cost, nearest, second, .. } = &self.reach;
+                let least = cost.iter().copied().min().unwrap_or(FAR);
+                let start = OF_CELL + OF_SIDE * side + 8 + 4 * (2 * kind + measure);
+                let cells = self
+                    .rows
+                    .rows_mut::<FEATURES>()
+                    .iter_mut()
+                    .zip(cost)
+                    .zip(nearest.iter().zip(second));
+                for ((row, &cost), (&nearest, &second)) in
+                    cells.filter(|((_, cost), _)| **cost != FAR)
+                {
+                    let near = |distance: u8| NEAR[usize::from(distance)];
+                    row[start..][..4].copy_from_slice(&[
+                        2.0 * WITHIN_REACH[usize::from(cost)],
+                        near(cost - least),
+                        near(nearest),
+                        near(second),
+                    ]);
+                }
+            }
+        }
+    }
+}

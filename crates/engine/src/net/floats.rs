@@ -1,0 +1,75 @@
+//! Numbers that start on a cache line, so that no vector load straddles two.
+
+use std::ops::{Deref, DerefMut};
+
+use serde::{Deserialize, Serialize};
+
+const LINE: usize = 64;
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(from = "Vec<f32>", into = "Vec<f32>")]
+pub(crate) struct Floats {
+    store: Vec<f32>,
+    start: usize,
+}
+
+impl Floats {
+    pub(crate) fn zeros(length: usize) -> Floats {
+        let mut store = vec![0.0; length + LINE / 4];
+        let start = store.as_ptr().align_offset(LINE).min(LINE / 4);
+        store.truncate(start + length);
+        Floats { store, start }
+    }
+
+    #[inline(always)]
+    pub(super) fn rows<const N: usize>(&self) -> &[[f32; N]] {
+        self.as_chunks().0
+    }
+
+    #[inline(always)]
+    pub(super) fn rows_mut<const N: usize>(&mut self) -> &mut [[f32; N]] {
+        self.as_chunks_mut().0
+    }
+}
+
+impl Deref for Floats {
+    type Target = [f32];
+
+    #[inline(always)]
+    fn deref(&self) -> &[f32] {
+        &self.store[self.start..]
+    }
+}
+
+impl DerefMut for Floats {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [f32] {
+        &mut self.store[self.start..]
+    }
+}
+
+impl From<&[f32]> for Floats {
+    fn from(numbers: &[f32]) -> Floats {
+        let mut floats = Floats::zeros(numbers.len());
+        floats.copy_from_slice(numbers);
+        floats
+    }
+}
+
+impl From<Vec<f32>> for Floats {
+    fn from(numbers: Vec<f32>) -> Floats {
+        numbers[..].into()
+    }
+}
+
+impl From<Floats> for Vec<f32> {
+    fn from(floats: Floats) -> Vec<f32> {
+        floats.to_vec()
+    }
+}
+
+impl Clone for Floats {
+    fn clone(&self) -> Floats {
+        self[..].into()
+    }
+}

@@ -1,0 +1,110 @@
+//! Learned weights: making them, storing them and refusing bad ones.
+
+use std::time::Duration;
+
+use hexkin::engine::{Control, Trainer, Weights};
+use hexkin::lab::{Contestant, Match, Runner};
+use rstest::rstest;
+
+use crate::program::Sandbox;
+use crate::support::rules;
+
+fn weights_of(game: &str) -> Vec<u8> {
+    rules(game).weights().unwrap().to_vec()
+}
+
+#[test]
+fn every_standard_game_comes_with_small_weights_of_its_own() {
+    for game in ["hex", "y", "havannah", "pex", "atoll", "nex"] {
+        let bytes = weights_of(game);
+        Weights::from_bytes(&bytes).unwrap().check_game(&rules(game)).unwrap();
+        assert!(bytes.len() <= 1 << 20);
+    }
+}
+
+#[rstest]
+fn weights_are_worth_many_playouts(
+    #[values("hex:8", "y:10", "havannah:5", "pex:5", "atoll:9", "nex:7")] spec: &str,
+) {
+    let players =
+        ["mcts:sims=30", "mcts:sims=300,weights=none"].map(|spec| Contestant::parse(spec).unwrap());
+    let result = Match::new(rules(spec), players, 30, 1).run(&Runner::new()).unwrap();
+    assert!(result.wins[0] >= 21, "{result:?}");
+}
+
+#[test]
+fn it_learns_an_outside_game_from_nothing() {
+    let [_, geodesic_y, ..] = crate::examples::games();
+    let (rules, sandbox) = (geodesic_y.rules_at(6).unwrap().without_pie_rule(), Sandbox::new());
+    let mut trainer = Trainer::new(vec![rules.clone()], None, 1);
+    sandbox.write("before", trainer.weights().to_bytes());
+    // By a count of positions, so that a slow machine learns as much.
+    let control = Control::new();
+    trainer.learn(Duration::from_secs(3600), 1, &control, |positions| {
+        if positions > 4000 {
+            control.stop();
+        }
+    });
+    sandbox.write("after", trainer.weights().to_bytes());
+
+    let players = ["after", "before"]
+        .map(|name| format!("mcts:sims=1,weights={}", sandbox.path(name).display()));
+    let result = Match::new(rules, players.map(|spec| Contestant::parse(&spec).unwrap()), 100, 1)
+        .run(&Runner::new())
+        .unwrap();
+    assert!(result.score.low > 0.55, "{result:?}");
+}
+
+#[rstest]
+fn any_kind_of_game_can_be_trained(
+    #[values("nex:4", "havannah:2", "hex:1", "hex:5x3")] spec: &str,
+) {
+    let sandbox = Sandbox::new();
+    sandbox.run(&format!("train {spec} --output w --time 200ms")).ok();
+    sandbox.run(&format!("match {spec} mcts:sims=5,weights=w random --games 2")).ok();
+}
+
+#[test]
+fn a_killed_run_goes_on_from_its_checkpoint() {
+    let sandbox = Sandbox::new();
+    assert!(
+        sandbox.run("train y:5 --from hex --output w --time 300ms").err.contains("generation 1 ")
+    );
+    let mut child = sandbox.spawn("train y:5 --output w --time 1h");
+    std::thread::sleep(Duration::from_millis(100));
+    child.kill().unwrap();
+    child.wait().unwrap();
+    let again = sandbox.run("train y:6 --output w --time 300ms --tune");
+    assert!(
+        again.err.contains("going on from w.checkpoint") && again.err.contains("generation 2 "),
+        "{again:?}"
+    );
+    sandbox
+        .run("train hex:5 --output w")
+        .fails_with(1, "cannot use w: the file is for 'y', not for hex");
+    sandbox.write("w.checkpoint", &std::fs::read(sandbox.path("w.checkpoint")).unwrap()[..9999]);
+    sandbox.run("train y:5 --output w").fails_with(1, "w.checkpoint: the file is damaged");
+}
+
+#[rstest]
+#[case::another_game(weights_of("y"), "the file is for 'y', not for hex")]
+#[case::cut_short(weights_of("hex")[..5000].to_vec(), "the file is damaged")]
+#[case::one_bit_off({ let mut bytes = weights_of("hex"); bytes[70_000] ^= 1; bytes }, "the file is damaged")]
+#[case::from_the_future({ let mut bytes = weights_of("hex"); bytes[15] = 9; bytes }, "the file has format 9")]
+#[case::something_else(b"my notes".to_vec(), "this is not a file of the kind")]
+fn bad_weights_are_refused_by_name_and_never_replaced(
+    #[case] bytes: Vec<u8>,
+    #[case] problem: &str,
+) {
+    let sandbox = Sandbox::new();
+    sandbox.write("bad.w", &bytes);
+    for line in
+        ["match hex:5 random", "analyse hex:5 --player", "gtp hex --player", "play hex:5 --second"]
+    {
+        sandbox
+            .run(&format!("{line} mcts:weights=bad.w"))
+            .fails_with(1, &format!("bad.w: {problem}"));
+    }
+    sandbox.run("train hex:5 --output bad.w").fails_with(1, &format!("bad.w: {problem}"));
+    assert_eq!(std::fs::read(sandbox.path("bad.w")).unwrap(), bytes);
+}
