@@ -28,6 +28,11 @@ impl Winner {
             Winner::Draw => None,
         }
     }
+
+    /// 1 if this seat won, 0 if it lost, and a half for a draw.
+    pub fn score_for(self, seat: Seat) -> f64 {
+        self.seat().map_or(0.5, |winner| f64::from(winner == seat))
+    }
 }
 
 impl From<Seat> for Winner {

@@ -45,6 +45,16 @@ impl Control {
         Control { time_limit: Some(time), ..self }
     }
 
+    /// The same signal with a share of the time limit, if there is one.
+    pub(crate) fn with_share_of_time(&self, share: f64) -> Control {
+        Control { time_limit: self.time_limit.map(|time| time.mul_f64(share)), ..self.clone() }
+    }
+
+    /// The same signal with the shorter of its own time limit and this one.
+    pub(crate) fn at_most(&self, time: Option<Duration>) -> Control {
+        Control { time_limit: self.time_limit.into_iter().chain(time).min(), ..self.clone() }
+    }
+
     /// The longest that a move may take, if there is a clock.
     pub fn time_limit(&self) -> Option<Duration> {
         self.time_limit

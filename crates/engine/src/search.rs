@@ -107,6 +107,11 @@ pub(crate) fn half_points(colour: Colour, outcome: Outcome) -> i32 {
     }
 }
 
+/// A colour's chance once the result is known.
+pub(crate) fn exact_value(colour: Colour, outcome: Outcome) -> f32 {
+    half_points(colour, outcome) as f32 / 2.0
+}
+
 /// Pools the tallies of one position's steps. Proved wins come first, proved losses last, and the
 /// rest by their visits, which are steadier than their values.
 pub(crate) fn rank(position: &Position, tallies: impl Iterator<Item = Tally>) -> Vec<Tally> {

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use hexkin_core::{Game, Rng, Seat, Winner};
+use hexkin_core::{Game, Rng, Seat};
 use hexkin_engine::{Candidate, PlayerSpec};
 use serde::Serialize;
 
@@ -71,10 +71,7 @@ impl Review {
         runner: &Runner<'_>,
     ) -> Result<Review, LabError> {
         let best = best_moves(game, player, seed, runner)?;
-        let result = game
-            .winner()
-            .map(Winner::seat)
-            .map(|winner| winner.map_or(0.5, |seat| for_seat(seat, 1.0)));
+        let result = game.winner().map(|winner| winner.score_for(Seat::First));
         let mut chances: Vec<f64> =
             best.iter().map(|&(seat, best)| for_seat(seat, best.value)).collect();
         chances.extend(result.filter(|_| chances.len() == game.moves().len()));

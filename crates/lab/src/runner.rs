@@ -117,7 +117,7 @@ impl<'a> Runner<'a> {
             .games()
             .filter(|&(series, index)| is_ours(series, index) && !seen.contains(series, index));
         let desk = Mutex::new(Desk { tally, to_play, journal, done });
-        let control = self.control.child();
+        let (control, is_timed) = (self.control.child(), plan.header.is_timed());
         let work = || -> Result<(), LabError> {
             let mut finished: Option<(usize, u64, T::Summary, String)> = None;
             loop {
@@ -138,10 +138,8 @@ impl<'a> Runner<'a> {
                 drop(desk);
                 let series = &plan.series[place];
                 finished = series.play(&players[place], index, &control)?.map(|played| {
-                    let line = self
-                        .save
-                        .as_ref()
-                        .map(|_| line_of(series, index, &played, plan.header.is_timed()));
+                    let line =
+                        self.save.as_ref().map(|_| line_of(series, index, &played, is_timed));
                     (place, index, T::summarise(series, index, played), line.unwrap_or_default())
                 });
             }

@@ -3,7 +3,7 @@
 use hexkin_core::{Cell, Colour, Outcome};
 
 use crate::net::Constants;
-use crate::search::{Tally, half_points};
+use crate::search::{Tally, exact_value};
 
 pub(crate) struct Edge {
     pub(crate) cell: Cell,
@@ -28,10 +28,6 @@ pub(crate) struct Node {
     pub(crate) untried: Vec<(Cell, f32)>,
     /// Whether connection knowledge has had its say.
     pub(super) is_examined: bool,
-}
-
-fn exact_value(mover: Colour, outcome: Outcome) -> f32 {
-    half_points(mover, outcome) as f32 / 2.0
 }
 
 impl Node {

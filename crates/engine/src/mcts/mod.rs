@@ -83,8 +83,7 @@ pub struct Analysis {
 }
 
 /// Monte Carlo tree search for any game: guided by its weights if it has any, and else with playouts.
-/// Get one from
-/// [`PlayerSpec::searcher`](crate::PlayerSpec::searcher).
+/// Get one from [`PlayerSpec::searcher`](crate::PlayerSpec::searcher).
 ///
 /// It keeps its tree from one move of a game to the next.
 pub struct Mcts {
@@ -118,16 +117,13 @@ impl Mcts {
         count: usize,
         control: &Control,
     ) -> Result<Analysis, PlayerError> {
-        let time = self.settings.time.into_iter().chain(control.time_limit()).min();
-        let share = |share: f64| {
-            time.into_iter()
-                .fold(control.clone(), |control, time| control.within(time.mul_f64(share)))
-        };
+        let control = control.at_most(self.settings.time);
         let (crowded, most_empty, open) = PROVING_SHARE;
         let proving =
             if game.position().empty_cells().len() <= most_empty { crowded } else { open };
-        let mut analysis = self.estimate(game, count, &share(1.0 - proving))?;
-        proofs::add(&mut analysis, game, &self.settings, &share(proving));
+        let mut analysis =
+            self.estimate(game, count, &control.with_share_of_time(1.0 - proving))?;
+        proofs::add(&mut analysis, game, &self.settings, &control.with_share_of_time(proving));
         analysis.moves.truncate(count.max(1));
         Ok(analysis)
     }
@@ -149,7 +145,7 @@ impl Mcts {
         hurry: bool,
         control: &Control,
     ) -> Result<Analysis, PlayerError> {
-        let time = self.settings.time.into_iter().chain(control.time_limit()).min();
+        let time = control.at_most(self.settings.time).time_limit();
         let (budget, position) = (Budget::new(self.settings.sims, time), game.position());
         if game.is_over() {
             return Err(PlayerError::GameOver);

@@ -11,8 +11,7 @@ pub(super) fn add(analysis: &mut Analysis, game: &Game, settings: &Settings, con
     let moves: Vec<Move> = analysis.moves.iter().map(|candidate| candidate.mv).collect();
     let solution =
         solver.matching(settings.sims / 2, game.position()).solve_moves(game, &moves, control);
-    let value =
-        |winner: Winner| winner.seat().map_or(0.5, |seat| f64::from(seat == game.to_move()));
+    let value = |winner: Winner| winner.score_for(game.to_move());
 
     let all_lose = solution.winner.filter(|&winner| value(winner) == 0.0);
     for (candidate, (_, winner)) in analysis.moves.iter_mut().zip(&solution.moves) {

@@ -20,15 +20,12 @@ impl Perfect {
 
 impl Player for Perfect {
     fn choose(&mut self, game: &Game, control: &Control) -> Result<Choice, PlayerError> {
-        let half = control
-            .time_limit()
-            .into_iter()
-            .fold(control.clone(), |control, time| control.within(time / 2));
+        let half = control.with_share_of_time(0.5);
         let solution =
             Solver::new().matching(EFFORT, game.position()).line_length(1).solve(game, &half);
         match (solution.winner, solution.line.first()) {
             (Some(winner), Some(&mv)) => {
-                let value = winner.seat().map_or(0.5, |seat| f64::from(seat == game.to_move()));
+                let value = winner.score_for(game.to_move());
                 Ok(Choice { mv, value: Some(value) })
             }
             _ => Ok(self.0.choose(game, &half)?.mv.into()),

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Weights;
 use crate::guided::{Guided, Node, gumbel, play};
-use crate::search::{Searching, half_points};
+use crate::search::{Searching, exact_value};
 
 /// For each round, how many steps are in it, and how many visits each has had by its end.
 const ROUNDS: [(usize, u32); 4] = [(12, 1), (6, 2), (3, 5), (2, 10)];
@@ -171,8 +171,7 @@ pub(super) fn play_game(
         search.advance(&[cell]);
     }
     let end = search.position();
-    let mut blues_chance =
-        half_points(Colour::Blue, end.outcome().unwrap_or(Outcome::Draw)) as f32 / 2.0;
+    let mut blues_chance = exact_value(Colour::Blue, end.outcome().unwrap_or(Outcome::Draw));
     for (example, mover) in examples.iter_mut().zip(movers).rev() {
         let for_mover = |chance: f32| if mover == Colour::Blue { chance } else { 1.0 - chance };
         example.value = HINDSIGHT * for_mover(blues_chance) + (1.0 - HINDSIGHT) * example.value;
