@@ -64,6 +64,24 @@ pub(super) enum Into {
     Adding,
 }
 
+impl Into {
+    #[inline(always)]
+    pub(super) fn put<S: Simd, const N: usize>(
+        self,
+        simd: S,
+        product: f32x16<S>,
+        row: &mut [f32; N],
+        part: usize,
+    ) {
+        let result = match self {
+            Into::Replacing => product,
+            Into::Rectified => product.max(0.0),
+            Into::Adding => product + load(simd, row, part),
+        };
+        store(result, row, part);
+    }
+}
+
 /// Whether a tile of sums three vectors wide fits in the registers, and in the matrix.
 const fn is_roomy<S: Simd>(columns: usize) -> bool {
     S::f32s::LEN == LANES && columns.is_multiple_of(3 * LANES)
@@ -127,12 +145,7 @@ fn multiply_in_tiles<
                 for part in 0..PARTS {
                     let place = block * PARTS + part;
                     let sum = sums[row][part] + load(simd, bias, place);
-                    let result = match into {
-                        Into::Replacing => sum,
-                        Into::Rectified => sum.max(zero),
-                        Into::Adding => sum + load(simd, &output[row], place),
-                    };
-                    store(result, &mut output[row], place);
+                    into.put(simd, sum, &mut output[row], place);
                 }
             }
         }
