@@ -191,3 +191,22 @@ fn completions_know_the_games(#[values("bash", "zsh", "fish")] shell: &str) {
         "{script}"
     );
 }
+
+#[rstest]
+fn all_json_begins_with_its_format(
+    #[values(
+        "games",
+        "board y:2",
+        "show y:2",
+        "analyse y:2",
+        "review y:2",
+        "solve y:2",
+        "puzzle hex:4",
+        "bench y:2 --time 1ms",
+        "compare y:2 --games 2",
+        "match y:2 easy easy"
+    )]
+    line: &str,
+) {
+    assert!(run(&format!("{line} --json")).ok().starts_with(r#"{"format":1,"#));
+}

@@ -41,7 +41,7 @@ fn pex_shows_who_touches_whom() {
 fn every_stone_and_the_chain_are_drawn_at_every_size() {
     for game_type in hexkin::registry().games() {
         let sizes = game_type.sizes();
-        for size in sizes.iter().take(2).chain([sizes.default()]).chain(sizes.iter().last()) {
+        for size in sizes.iter().take(2).chain([sizes.default_size()]).chain(sizes.iter().last()) {
             let game = random_game(&game_type.rules_at(size).unwrap(), 1);
             let (position, chain) = (game.position(), game.verdict().unwrap().chain);
             for style in [TextStyle::new(), TextStyle::new().within(999, 999)] {

@@ -146,6 +146,20 @@ fn a_sequential_test_stops_at_the_same_game_however_it_is_run() {
     sandbox.run(&format!("{line} --shard 1/2")).fails_with(2, "cannot be used with");
 }
 
+#[test]
+fn a_run_is_not_resumed_with_other_weights() {
+    let (sandbox, line) =
+        (Sandbox::new(), "match hex:4 mcts:sims=2,weights=w random --games 2 --save run");
+    sandbox.run(line).fails_with(1, "cannot use the weights w");
+    assert!(!sandbox.path("run").exists());
+    sandbox.write("w", rules("hex").weights().unwrap());
+    let result = sandbox.run(line).ok();
+    assert_eq!(sandbox.run(line).ok(), result);
+    sandbox.write("w", std::fs::read(data("stored/1/hex.weights")).unwrap());
+    sandbox.run(line).fails_with(1, "its checksum of weights is");
+    assert_eq!(sandbox.run("report run").ok(), result);
+}
+
 /// If this fails because the engine now plays other games, raise `engine::VERSION` and add its line.
 #[test]
 fn the_engines_version_stands_for_its_games() {
@@ -160,8 +174,8 @@ fn the_engines_version_stands_for_its_games() {
     assert_eq!(
         (hexkin::engine::VERSION, &moves.join(", ")[..]),
         (
-            2,
-            "d2 d1 b2 b3 a3 a4 c2 c4 a1 c1 b1 d4 c3 b4, c2/a2 swap b2/b3 b1/a3 a3+b3/b2 c1/c3 a2+c3/a3 b2+a3/b1"
+            3,
+            "d2 d1 b2 b3 a3 a4 c2 c4 a1 c1 b1 d4 c3 b4, c2/b1 swap a1/c3 a3/b2 b1+c3/a1 a2/b3 a1+b3/c3 b2+c3/a2 c1"
         )
     );
 }

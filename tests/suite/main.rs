@@ -7,6 +7,7 @@ mod engine;
 mod examples;
 mod family;
 mod gtp;
+mod limits;
 mod long_runs;
 mod measures;
 #[cfg(unix)]
@@ -17,10 +18,12 @@ mod program;
 mod properties;
 mod puzzles;
 mod reading;
+mod readme;
 mod referee;
 mod runs;
 mod scaffold;
 mod solver;
+mod stored;
 mod support;
 #[cfg(all(unix, feature = "full-screen"))]
 mod terminal;

@@ -52,7 +52,7 @@ fn every_board_has_a_mosaic_in_which_cells_touch_only_their_neighbours() {
         .chain(crate::examples::games())
         .collect::<Vec<_>>();
     for game_type in games {
-        let game = Game::new(&game_type.rules_at(game_type.sizes().default()).unwrap());
+        let game = Game::new(&game_type.rules_at(game_type.sizes().default_size()).unwrap());
         let (board, tiles) = (
             game.board(),
             Picture::of(&game).mosaic((123, 48)).unwrap_or_else(|| panic!("{game_type:?}")),

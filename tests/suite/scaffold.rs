@@ -1,4 +1,4 @@
-//! `hexkin new`. Building what it writes is left to `.ci/new-game`, since that takes minutes.
+//! `hexkin new`. Building what it writes is left to `.ci/install`, since that takes minutes.
 
 use rstest::rstest;
 

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Error, Result, anyhow, bail};
 use hexkin_core::Registry;
-use hexkin_core::words::{listed, printable};
+use hexkin_core::internal::{listed, printable};
+use hexkin_record::internal::is_link;
 use hexkin_record::{Entry, Games, ReadError, read_games};
 
 use crate::output;
@@ -60,7 +61,7 @@ impl ArchiveArgs {
     ) -> Result<Pass> {
         let mut pass = Pass::default();
         for path in &self.files {
-            let link = path.to_str().filter(|text| hexkin_record::is_link(text));
+            let link = path.to_str().filter(|text| is_link(text));
             let name = printable(&link.map_or_else(|| name_of(path), |_| "the link".to_owned()));
             let input: Result<Box<dyn Read>> = match link {
                 Some(link) => Ok(Box::new(io::Cursor::new(link.to_owned()))),

@@ -4,7 +4,8 @@ use std::hash::{BuildHasher, RandomState};
 use std::time::Duration;
 
 use anyhow::Result;
-use hexkin_engine::{PlayerSpec, all_cores, units};
+use hexkin_engine::PlayerSpec;
+use hexkin_engine::internal::{all_cores, parse_memory, parse_time};
 
 pub const GAME_HELP: &str = "The game, as NAME[:SIZE][,KEY=VALUE]...; the games command lists them";
 pub const PLAYER_HELP: &str = "random, a level (beginner, easy, medium, hard, max), solver, \
@@ -69,12 +70,11 @@ pub fn games() -> clap::builder::RangedU64ValueParser {
 
 /// Reads a time limit.
 pub fn time(text: &str) -> Result<Duration, &'static str> {
-    units::parse_time(text).ok_or("give a time from 1ms to 1000h, such as 500ms, 2s or 10m")
+    parse_time(text).ok_or("give a time from 1ms to 1000h, such as 500ms, 2s or 10m")
 }
 
 /// Reads an amount of memory.
 pub fn memory(text: &str) -> Result<usize, &'static str> {
-    let bytes = units::parse_memory(text).filter(|bytes| (1 << 20..=1 << 40).contains(bytes));
-    let bytes = bytes.ok_or("give an amount from 1MiB to 1024GiB, such as 256MiB")?;
+    let bytes = parse_memory(text).ok_or("give an amount from 1MiB to 1024GiB, such as 256MiB")?;
     Ok(usize::try_from(bytes).unwrap_or(usize::MAX))
 }

@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use hexkin_core::words::listed;
+use hexkin_core::internal::listed;
 use hexkin_core::{Game, GameType, Registry};
-use hexkin_record::{Entry, Format, Games, is_link};
+use hexkin_record::internal::is_link;
+use hexkin_record::{Entry, Format, Games};
 
 use crate::archives::{GameArg, explain, name_of, open, warn};
 use crate::output;

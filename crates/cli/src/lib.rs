@@ -18,6 +18,8 @@ mod pace;
 mod pictures;
 mod progress;
 mod records;
+mod replace;
+mod rule_sheet;
 mod runs;
 mod screen;
 
@@ -35,6 +37,7 @@ pub fn run(registry: Registry) -> ExitCode {
 }
 
 /// As [`run`], with the folder of the `hexkin` crate, on which `new` makes a game depend.
+#[doc(hidden)]
 pub fn run_with_source(registry: Registry, source: &Path) -> ExitCode {
     run_command(&registry, Some(source))
 }

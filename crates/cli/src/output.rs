@@ -5,8 +5,14 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-use hexkin_core::words::{listed, printable};
+use hexkin_core::internal::{listed, printable};
 use serde::Serialize;
+use serde_json::{Value, json};
+
+use crate::replace::replace_file;
+
+/// The version of the JSON that commands print, records and the results of runs aside.
+const FORMAT: u32 = 1;
 
 /// Whoever read the output has gone, which ends the program quietly.
 #[derive(Debug)]
@@ -35,6 +41,14 @@ pub fn printed(result: io::Result<()>) -> Result<()> {
 
 pub fn json_line(value: &impl Serialize) -> Result<String> {
     Ok(serde_json::to_string(value)? + "\n")
+}
+
+/// A command's answer as a line of JSON, with the version of its format first.
+pub fn json_answer(mut fields: Value) -> Result<String> {
+    if let Some(fields) = fields.as_object_mut() {
+        fields.shift_insert(0, "format".to_owned(), json!(FORMAT));
+    }
+    json_line(&fields)
 }
 
 /// One line on standard error. It may quote users' text, so control characters are spelled out.
@@ -67,6 +81,6 @@ pub fn is_same_file(one: &Path, other: &Path) -> bool {
 }
 
 pub fn write_file(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
-    hexkin_record::replace_file(path, contents.as_ref())
+    replace_file(path, contents.as_ref())
         .with_context(|| format!("cannot write {}", path.display()))
 }

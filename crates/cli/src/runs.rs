@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use hexkin_lab::{Format, LabError, RunResult, Runner, Shard, saved_seed};
+use hexkin_lab::internal::saved_seed;
+use hexkin_lab::{Format, LabError, RunResult, Runner, Shard};
 
 use crate::args::{SeedArg, ThreadsArg};
 use crate::screen::Screen;

@@ -7,7 +7,6 @@ use hexkin_draw::{Picture, TextStyle, Theme, goal_text, result_text};
 
 /// The lines that the words under a board and a prompt take up.
 const CAPTION_LINES: usize = 8;
-const WIDEST_PROSE: usize = 100;
 
 /// Where text is going.
 #[derive(Clone, Copy)]
@@ -55,9 +54,7 @@ impl Screen {
 
     /// Wraps a paragraph whose first line starts with `lead`.
     pub fn paragraph(self, lead: &str, text: &str) -> String {
-        let indent = " ".repeat(textwrap::core::display_width(lead));
-        let options = textwrap::Options::new(self.width().min(WIDEST_PROSE)).break_words(false);
-        textwrap::fill(text, options.initial_indent(lead).subsequent_indent(&indent)) + "\n"
+        hexkin_lab::internal::paragraph(lead, text, self.width())
     }
 
     /// The board, who is who, and how the game stands. `names` are the players by seat.

@@ -28,6 +28,7 @@ mod colour;
 pub mod conformance;
 mod error;
 mod game;
+mod game_option;
 mod game_type;
 mod goal;
 mod moves;
@@ -38,16 +39,18 @@ mod record;
 mod registry;
 mod rng;
 mod rules;
+mod sizes;
 mod spec;
 mod symmetry;
 mod turn;
-pub mod words;
+mod words;
 
 pub use board::{Board, BoardBuilder, Cell, Lattice, Point, Region, RegionSet, Site};
 pub use colour::{Colour, Seat, Stone};
 pub use error::{IllegalMove, MoveError, RecordError, SetupError, SpecError};
 pub use game::{Concession, Game, Verdict, Winner};
-pub use game_type::{GameOption, GameType, Sizes};
+pub use game_option::GameOption;
+pub use game_type::GameType;
 pub use goal::{Goal, GoalDescription, NewStone, Shape, Win, WinCondition};
 pub use moves::{Joiner, Move, Steps};
 pub use notes::Notes;
@@ -56,6 +59,15 @@ pub use record::{Record, Setup, StoneLists};
 pub use registry::Registry;
 pub use rng::Rng;
 pub use rules::{Rules, RulesBuilder};
+pub use sizes::Sizes;
 pub use spec::Spec;
 pub use symmetry::Symmetry;
 pub use turn::{Refusal, Step, TurnDescription, TurnRule};
+pub use words::Unknown;
+
+/// What hexkin's own crates share. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::board::edges;
+    pub use crate::words::{listed, nearest, printable, quoted};
+}

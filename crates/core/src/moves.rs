@@ -160,6 +160,12 @@ impl Move {
         text
     }
 
+    /// The move for SGF and GTP, where only `swap-sides` means the same to every program.
+    #[doc(hidden)]
+    pub fn text_for_others(&self, board: &Board) -> String {
+        if *self == Move::Swap { "swap-sides".to_owned() } else { self.text(board) }
+    }
+
     /// The cells that the move picks: none, unless it is a move on the board.
     pub fn cells(&self) -> &[Cell] {
         match self {

@@ -9,8 +9,8 @@ impl Game {
         if depth == 0 || self.is_over() {
             return u64::from(depth == 0);
         }
-        if !self.opens_under_pie_rule() && !self.can_swap() {
-            return count(self.position(), depth);
+        if depth == 1 || !self.opens_under_pie_rule() && !self.can_swap() {
+            return count(self.position(), depth) + u64::from(self.can_swap());
         }
         let after = |mv: Move| {
             let mut next = self.clone();

@@ -88,7 +88,7 @@ impl Registry {
         let at = |size: i32| game.rules(&format!("{}:{size}{options}", game.name()));
         let miss = |rules: &Rules| rules.board().cell_count().abs_diff(cells);
         let mut sizes = game.sizes().iter();
-        let mut best = at(sizes.next().unwrap_or(game.sizes().default()))?;
+        let mut best = at(sizes.next().unwrap_or(game.sizes().default_size()))?;
         for size in sizes {
             let rules = at(size)?;
             let is_past = rules.board().cell_count() >= cells;

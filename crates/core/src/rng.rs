@@ -3,8 +3,8 @@
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng as _, SeedableRng};
 
-/// A fast random generator. Its draws are defined here and not by `rand`, whose ranges and
-/// shuffles may change between versions, so that a seed always gives the same games.
+/// A fast random generator. Its draws are defined here and not by `rand`, whose ranges
+/// may change between versions, so that a seed always gives the same games.
 #[derive(Clone, Debug)]
 pub struct Rng(Xoshiro256PlusPlus);
 
@@ -35,12 +35,5 @@ impl Rng {
     #[inline]
     pub fn pick<T: Copy>(&mut self, items: &[T]) -> Option<T> {
         items.get(self.below(items.len())).copied()
-    }
-
-    /// Puts the items in a random order.
-    pub fn shuffle<T>(&mut self, items: &mut [T]) {
-        for last in (1..items.len()).rev() {
-            items.swap(last, self.below(last + 1));
-        }
     }
 }

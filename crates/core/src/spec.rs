@@ -52,7 +52,7 @@ impl Spec {
         }
         let settings = game.options().iter().map(|option| {
             let written = given.iter().find(|(key, _)| *key == option.key());
-            let value = written.map_or(option.default(), |(_, value)| value);
+            let value = written.map_or(option.default_value(), |(_, value)| value);
             option.check(value)?;
             Ok(Setting { option: option.clone(), value: value.to_owned() })
         });
@@ -75,6 +75,14 @@ impl Spec {
         self.rows
     }
 
+    /// The size, then the rows after `separator` if they differ: `9`, or `7x9`.
+    pub fn size_text(&self, separator: char) -> String {
+        match self.rows == self.columns {
+            true => self.columns.to_string(),
+            false => format!("{}{separator}{}", self.columns, self.rows),
+        }
+    }
+
     fn setting(&self, key: &str) -> Result<&Setting, SetupError> {
         let keys = self.settings.iter().map(|setting| setting.option.key());
         let found = self.settings.iter().find(|setting| setting.option.key() == key);
@@ -94,6 +102,7 @@ impl Spec {
     }
 
     /// The text of the same spec at another size, such as `9` or `7x9`, for a registry to check.
+    #[doc(hidden)]
     pub fn resized(&self, size: &str) -> String {
         let text = self.to_string();
         format!("{}:{size}{}", self.name, text.find(',').map_or("", |comma| &text[comma..]))
@@ -115,12 +124,9 @@ impl Spec {
 
 impl fmt::Display for Spec {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut text = format!("{}:{}", self.name, self.columns);
-        if self.rows != self.columns {
-            text += &format!("x{}", self.rows);
-        }
+        let mut text = format!("{}:{}", self.name, self.size_text('x'));
         for setting in
-            self.settings.iter().filter(|setting| setting.value != setting.option.default())
+            self.settings.iter().filter(|setting| setting.value != setting.option.default_value())
         {
             text += &format!(",{}={}", setting.option.key(), setting.value);
         }

@@ -55,6 +55,7 @@ pub struct Unknown(String);
 
 impl Unknown {
     /// `kind` says what the word was meant to be, such as "game".
+    #[doc(hidden)]
     pub fn new<'a>(kind: &str, word: &str, valid: impl IntoIterator<Item = &'a str>) -> Unknown {
         let valid: Vec<&str> = valid.into_iter().collect();
         let suggestion = nearest(word, valid.iter().copied())

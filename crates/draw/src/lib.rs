@@ -29,6 +29,12 @@ pub use palette::Theme;
 pub use picture::Picture;
 #[cfg(feature = "png")]
 pub use png::{PngError, png};
-pub use screen::{Light, Tile, Tiles};
-pub use svg::escape_markup;
+use screen::Light;
 pub use text::TextStyle;
+
+/// What hexkin's own crates share. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::screen::{Light, Tile, Tiles};
+    pub use crate::svg::escape_markup;
+}

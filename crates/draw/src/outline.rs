@@ -1,5 +1,6 @@
 //! A board's rim, and the region that each stretch of it stands for, from the polygons alone.
 
+use hexkin_core::internal::edges;
 use hexkin_core::{Board, Cell, Point};
 
 /// A straight stretch of the rim, clockwise round its cell.
@@ -26,10 +27,6 @@ impl Stretch {
         let along = self.to - self.from;
         Point::new(along.y, -along.x) * (1.0 / self.from.distance(self.to))
     }
-}
-
-fn edges(polygon: &[Point]) -> impl Iterator<Item = (Point, Point)> {
-    polygon.iter().copied().zip(polygon.iter().copied().cycle().skip(1))
 }
 
 pub(crate) fn distance_to_segment(point: Point, from: Point, to: Point) -> f64 {

@@ -93,11 +93,13 @@ impl<'a> Picture<'a> {
     }
 
     /// Shows the game in the middle of a move, with the cells picked so far marked as the last.
+    #[doc(hidden)]
     pub fn midway(self, position: &'a Position) -> Picture<'a> {
         Picture { position, last_move: position.picked().to_vec(), ..self }
     }
 
     /// In a terminal, lights these cells, in place of any earlier light on them.
+    #[doc(hidden)]
     pub fn lighting(mut self, light: Light, cells: impl IntoIterator<Item = Cell>) -> Picture<'a> {
         self.lights.extend(cells.into_iter().map(|cell| (cell, light)));
         self
@@ -105,6 +107,7 @@ impl<'a> Picture<'a> {
 
     /// In a terminal, shows how good each empty cell is for the mover, from the worst of these
     /// values to the best.
+    #[doc(hidden)]
     pub fn with_heat_map(mut self, values: &[(Cell, f64)]) -> Picture<'a> {
         let all = || values.iter().map(|&(_, value)| value);
         let (worst, best) =

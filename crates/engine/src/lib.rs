@@ -30,8 +30,9 @@ mod solve;
 mod spans;
 mod spec;
 mod tactics;
+mod threads;
 mod train;
-pub mod units;
+mod units;
 mod weights_choice;
 
 pub use control::Control;
@@ -41,8 +42,15 @@ pub use outside::stop_outside_engines;
 pub use player::{Choice, Player, PlayerError, RandomPlayer};
 pub use puzzle::{Grade, Puzzle};
 pub use solve::{Solution, Solver};
-pub use spec::{PlayerSpec, PlayerSpecError, all_cores};
+pub use spec::{PlayerSpec, PlayerSpecError};
 pub use train::{Generation, Trainer};
 
 /// Goes up whenever a seed would give other games, so that saved runs are never mixed.
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
+
+/// What hexkin's own crates share. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::threads::{all_cores, on_threads};
+    pub use crate::units::{parse_memory, parse_time, time_text};
+}

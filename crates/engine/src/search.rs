@@ -34,6 +34,10 @@ impl Budget {
         Budget { sims, ..self }
     }
 
+    pub(crate) fn deadline(&self) -> Option<Instant> {
+        self.deadline
+    }
+
     pub(crate) fn is_out_of_time(&self) -> bool {
         self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
@@ -68,6 +72,9 @@ pub(crate) trait Searching {
 
     /// Whether the root offers only one step.
     fn is_forced(&self) -> bool;
+
+    /// The root's step that looks best before any search, if it has a view on that.
+    fn likeliest(&self) -> Option<Cell>;
 
     /// Gets a value for each of the root's steps, if searching does not do that anyway, and returns
     /// the number of simulations.

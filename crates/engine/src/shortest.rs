@@ -28,7 +28,7 @@ pub(crate) fn cells_towards_goal(position: &Position, colour: Colour) -> Vec<Cel
 /// How many more stones a shape needs, besides one on the empty `cell` through which it runs.
 fn cost(shape: &Shape, distances: &[Vec<u32>], cell: Cell) -> u32 {
     match shape {
-        Shape::Join { regions, count } => {
+        Shape::Join { regions, count, .. } => {
             let mut each: Vec<u32> =
                 regions.iter().map(|region| distances[region][cell.index()]).collect();
             each.sort_unstable();

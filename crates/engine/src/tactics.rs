@@ -1,6 +1,7 @@
 //! Wins and losses in one whole move, found by looking and not left to sampling.
 
 use std::ops::ControlFlow;
+use std::time::Instant;
 
 use hexkin_core::{Cell, Outcome, Position, Steps};
 
@@ -11,6 +12,7 @@ const EFFORT: usize = 60_000_000;
 pub(crate) struct Tactics {
     most_stones: usize,
     effort_left: usize,
+    deadline: Option<Instant>,
     /// The last winning reply, which probably refutes the next move too.
     refutation: Option<Steps>,
 }
@@ -22,7 +24,18 @@ impl Tactics {
 
     /// For a game in which a move adds so many stones at most.
     pub(crate) fn placing(most_stones: usize) -> Tactics {
-        Tactics { most_stones, effort_left: EFFORT, refutation: None }
+        Tactics { most_stones, effort_left: EFFORT, deadline: None, refutation: None }
+    }
+
+    pub(crate) fn give_up_at(&mut self, deadline: Option<Instant>) {
+        self.deadline = deadline;
+    }
+
+    fn is_spent(&self, position: &Position) -> bool {
+        self.effort_left < position.board().cell_count()
+            // With one stone a turn the checks take no time, so they are always made.
+            || !position.rules().is_one_stone()
+                && self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
 
     /// A move that wins at once.
@@ -36,7 +49,10 @@ impl Tactics {
         stones_left: usize,
         completed: bool,
     ) -> Option<Steps> {
-        self.effort_left = self.effort_left.checked_sub(position.board().cell_count())?;
+        if self.is_spent(position) {
+            return None;
+        }
+        self.effort_left -= position.board().cell_count();
         let (rules, mover) = (position.rules(), position.to_move());
         let win = Some(Outcome::Win(mover));
         let mut trial: Option<Position> = None;
@@ -93,7 +109,7 @@ impl Tactics {
                 continue;
             }
             let mut check = |steps: Steps| match self.is_safe(position, steps) {
-                _ if self.effort_left < position.board().cell_count() => ControlFlow::Break(None),
+                _ if self.is_spent(position) => ControlFlow::Break(None),
                 true => ControlFlow::Break(Some(steps)),
                 false => ControlFlow::Continue(()),
             };

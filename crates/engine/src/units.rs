@@ -30,15 +30,16 @@ pub fn time_text(time: Duration) -> String {
     in_largest_unit(time.as_millis() as u64, &TIMES)
 }
 
-/// Reads an amount such as `256MiB`, `256MB` or `1.5g` as bytes. The units are powers of 1,024.
+/// Reads an amount such as `256MiB`, `256MB` or `1.5g` as bytes, from 1 MiB to 1,024 GiB. The units
+/// are powers of 1,024.
 pub fn parse_memory(text: &str) -> Option<u64> {
     let (number, unit) = split(text)?;
     let prefix = unit.strip_suffix("ib").or(unit.strip_suffix('b')).unwrap_or(&unit);
     let (_, size) = MEMORY.iter().find(|(name, _)| name[..1].eq_ignore_ascii_case(prefix))?;
-    Some((number * *size as f64) as u64 & !1023)
+    Some((number * *size as f64) as u64 & !1023).filter(|bytes| (1 << 20..=1 << 40).contains(bytes))
 }
 
 /// An amount of memory as [`parse_memory`] reads it.
-pub fn memory_text(bytes: u64) -> String {
+pub(crate) fn memory_text(bytes: u64) -> String {
     in_largest_unit(bytes, &MEMORY)
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use hexkin_engine::PlayerSpecError;
+use hexkin_engine::{PlayerError, PlayerSpecError};
 
 /// Why a match or a comparison has no result.
 #[derive(Debug, thiserror::Error)]
@@ -11,6 +11,9 @@ pub enum LabError {
     /// A player spec names no player.
     #[error(transparent)]
     Spec(#[from] PlayerSpecError),
+    /// A player cannot get ready, as when its weights are damaged.
+    #[error(transparent)]
+    NotReady(#[from] PlayerError),
     /// `human` was given as a player.
     #[error("a human cannot take part in a run; give a computer player such as medium")]
     Human,
@@ -33,7 +36,7 @@ pub enum LabError {
         problem: String,
     },
     /// A saved run cannot be read or written.
-    #[error("{}: {cause}", .path.display())]
+    #[error("cannot use {}: {cause}", .path.display())]
     Io {
         /// The file.
         path: PathBuf,

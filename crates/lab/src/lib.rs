@@ -14,6 +14,7 @@ mod comparison;
 mod contestant;
 mod duel;
 mod error;
+mod header;
 mod journal;
 mod output;
 mod plan;
@@ -21,8 +22,8 @@ mod report;
 mod review;
 mod runner;
 mod series;
+mod shard;
 mod stats;
-mod table;
 
 pub use comparison::{
     Comparison, ComparisonResult, Depth, Difference, GameResult, Length, Neighbours, Opening, Rung,
@@ -31,14 +32,19 @@ pub use comparison::{
 pub use contestant::Contestant;
 pub use duel::{Forfeit, Match, MatchResult, Sprt, SprtResult, TimeUsed};
 pub use error::LabError;
-pub use journal::saved_seed;
 pub use output::Format;
-pub use plan::Shard;
 pub use report::{Report, RunResult};
 pub use review::{Mistake, Review};
 pub use runner::Runner;
+pub use shard::Shard;
 pub use stats::Estimate;
-pub use table::Table;
 
 /// The version of the JSON results and of saved runs.
 const FORMAT: u32 = 1;
+
+/// What hexkin's own crates share. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::journal::saved_seed;
+    pub use crate::output::{Table, paragraph};
+}

@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use hexkin_core::words::listed;
+use hexkin_core::internal::listed;
 use hexkin_core::{Registry, Rules};
 
 use crate::comparison::ComparisonTally;
 use crate::duel::MatchTally;
+use crate::header::Kind;
 use crate::journal::{Reader, Seen};
-use crate::plan::{Kind, Plan};
+use crate::plan::Plan;
 use crate::runner::Tally;
 use crate::{ComparisonResult, LabError, MatchResult, Shard};
 

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
-use hexkin_engine::{Control, all_cores};
+use hexkin_engine::Control;
+use hexkin_engine::internal::{all_cores, on_threads};
 
 use crate::journal::{Seen, Writer, line_of};
 use crate::plan::Plan;
@@ -145,21 +146,7 @@ impl<'a> Runner<'a> {
             }
         };
         let widest = players.iter().flatten().map(Contestant::threads).max().unwrap_or(1);
-        let threads = ((self.threads / widest) as u64).min(total) as usize;
-        on_threads(threads, || work().inspect_err(|_| control.stop())).map(drop)
+        let threads = ((self.threads / widest) as u64).min(total).max(1);
+        on_threads(0..threads, |_| work().inspect_err(|_| control.stop())).into_iter().collect()
     }
-}
-
-/// Runs `work` on this many threads, and at least one, and collects what each returns.
-pub(crate) fn on_threads<T: Send>(
-    threads: usize,
-    work: impl Fn() -> Result<T, LabError> + Sync,
-) -> Result<Vec<T>, LabError> {
-    std::thread::scope(|scope| {
-        let workers: Vec<_> = (0..threads.max(1)).map(|_| scope.spawn(&work)).collect();
-        workers
-            .into_iter()
-            .map(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-            .collect()
-    })
 }

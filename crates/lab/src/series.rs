@@ -6,7 +6,7 @@ use hexkin_core::{Cell, Concession, Game, Move, Position, Rng, Rules, Seat};
 use hexkin_engine::{Choice, Control, PlayerError};
 use serde::{Deserialize, Serialize};
 
-use crate::plan::Header;
+use crate::header::Header;
 use crate::{Contestant, LabError};
 
 /// Players' values are kept as whole numbers out of this, so that saving them changes nothing.

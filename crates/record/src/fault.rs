@@ -28,7 +28,7 @@ impl Fault {
 
     /// A refused move, worded as the referee words it.
     pub(crate) fn in_move(at: usize, entry: &Entry, text: &str, cause: impl ToString) -> Fault {
-        let (number, text) = (entry.game.moves().len() + 1, hexkin_core::words::quoted(text));
+        let (number, text) = (entry.game.moves().len() + 1, hexkin_core::internal::quoted(text));
         Fault::new(at, format!("move {number}, {text}: {}", cause.to_string()))
     }
 }

@@ -1,6 +1,6 @@
 //! hexkin's own records.
 
-use hexkin_core::words::quoted;
+use hexkin_core::internal::quoted;
 use hexkin_core::{Concession, Game, Notes, Record, Registry};
 use serde_json::{Deserializer, Value};
 

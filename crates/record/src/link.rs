@@ -1,6 +1,6 @@
 //! Links to HexWorld and trmph, which hold a whole game of Hex. They are parsed, never opened.
 
-use hexkin_core::words::quoted;
+use hexkin_core::internal::quoted;
 use hexkin_core::{Colour, Concession, Game, Move, MoveError, Registry};
 
 use crate::Entry;
@@ -117,12 +117,8 @@ fn play(entry: &mut Entry, token: &str) -> Result<(), String> {
 
 /// A HexWorld link. A loss on time has no sign there.
 pub(crate) fn write(game: &Game) -> String {
-    let spec = game.rules().spec();
-    let mut link = format!("https://hexworld.org/board/#{}", spec.size());
-    if spec.rows() != spec.size() {
-        link += &format!("x{}", spec.rows());
-    }
-    link += "c1,";
+    let size = game.rules().spec().size_text('x');
+    let mut link = format!("https://hexworld.org/board/#{size}c1,");
     for mv in game.moves() {
         match mv {
             Move::SwapPieces => link += ":s",

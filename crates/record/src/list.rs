@@ -1,6 +1,6 @@
 //! Move lists: a game's spec, then its moves as people type them.
 
-use hexkin_core::words::{nearest, quoted};
+use hexkin_core::internal::{nearest, quoted};
 use hexkin_core::{Board, Game, Move, Registry, Rules};
 
 use crate::Entry;

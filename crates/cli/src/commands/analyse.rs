@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail};
 use hexkin_core::{Game, Registry};
 use hexkin_draw::result_text;
 use hexkin_engine::{Analysis, Candidate};
-use hexkin_lab::Table;
+use hexkin_lab::internal::Table;
 use serde_json::{Value, json};
 
 use crate::args::SearchArgs;
@@ -52,7 +52,7 @@ impl Args {
         ));
         if self.json {
             let entry = |c: &Candidate| json!({ "move": c.mv.text(game.board()), "value": c.value, "sims": c.sims, "proved": c.proved });
-            return output::print(output::json_line(&json!({
+            return output::print(output::json_answer(json!({
                 "game": game.rules().spec().to_string(),
                 "to_move": game.to_move(),
                 "player": spec.to_string(),

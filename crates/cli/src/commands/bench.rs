@@ -4,8 +4,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use hexkin_core::{Game, Position, Registry, Rng, Rules};
-use hexkin_engine::{Control, PlayerSpec, units};
-use hexkin_lab::Table;
+use hexkin_engine::internal::time_text;
+use hexkin_engine::{Control, PlayerSpec};
+use hexkin_lab::internal::Table;
 use serde::Serialize;
 use serde_json::json;
 
@@ -60,7 +61,9 @@ impl Args {
             });
         }
         if self.json {
-            return output::print(output::json_line(&json!({ "seed": seed, "results": results }))?);
+            return output::print(output::json_answer(
+                json!({ "seed": seed, "results": results }),
+            )?);
         }
         let mut table = Table::new();
         table.row("game", ["random games/s", "ns/move", "simulations/s"]);
@@ -101,7 +104,7 @@ fn random_play(rules: &Rules, time: Duration, seed: u64) -> (f64, f64) {
 
 /// Simulations a second from the empty board. A board that is solved early is searched again.
 fn search(rules: &Rules, time: Duration, seed: u64) -> Result<f64> {
-    let spec: PlayerSpec = format!("mcts:time={},weights=none", units::time_text(time)).parse()?;
+    let spec: PlayerSpec = format!("mcts:time={},weights=none", time_text(time)).parse()?;
     // A set-up position has no pie rule, so this is one search and not a series of short ones.
     let game = Game::from_position(Position::new(rules));
     let (started, mut sims) = (Instant::now(), 0);

@@ -54,7 +54,7 @@ impl Args {
         }
         for rules in &all {
             if self.json {
-                output::print(output::json_line(&graph(rules))?)?;
+                output::print(output::json_answer(graph(rules))?)?;
             } else if self.output.is_none() {
                 output::print(Screen::of_stdout().game(&Game::new(rules), None))?;
             }

@@ -3,13 +3,15 @@
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use hexkin_core::Registry;
-use hexkin_record::{Format, Replacement};
+use hexkin_record::Format;
 
 use crate::archives::{ArchiveArgs, Pass};
+use crate::interrupt;
 use crate::output::{self, printed};
 use crate::records::To;
+use crate::replace::Replacement;
 
 const FORMATS: [(&str, Format); 5] = [
     ("json", Format::Json),
@@ -53,10 +55,19 @@ impl Args {
         let format =
             self.to.map_or_else(|| output::format_of(path, &FORMATS), |to| Ok(to.into()))?;
         let failed = || format!("cannot write {}", path.display());
+        // Ending by an error, and not by the signal, clears away the unfinished file.
+        let control = interrupt::control();
         let mut file = Replacement::of(path).with_context(failed)?;
+        let check = || {
+            ensure!(!control.is_stopped(), "interrupted: {} is as it was", path.display());
+            Ok(())
+        };
         let pass = self.convert(format, registry, |text| {
+            check()?;
             file.write_all(text.as_bytes()).with_context(failed)
         })?;
+        // The same Ctrl-C may have cut short a pipe that it was reading.
+        check()?;
         let finished = pass.finish("converted");
         if !pass.is_whole()
             && self.archives.files.iter().any(|source| output::is_same_file(source, path))

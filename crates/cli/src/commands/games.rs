@@ -29,7 +29,7 @@ impl Args {
         if self.json {
             let entries: Vec<Value> =
                 games.iter().map(|(game, rules)| entry(game, rules)).collect();
-            return output::print(output::json_line(&json!({ "games": entries }))?);
+            return output::print(output::json_answer(json!({ "games": entries }))?);
         }
         let mut table = Table::new();
         table
@@ -62,7 +62,7 @@ fn row(game: &GameType, rules: &Rules) -> [String; 7] {
         format!(
             "{}; default {} ({} cells)",
             game.sizes(),
-            game.sizes().default(),
+            game.sizes().default_size(),
             rules.board().cell_count()
         ),
         options.collect::<Vec<String>>().join("\n"),
@@ -72,18 +72,18 @@ fn row(game: &GameType, rules: &Rules) -> [String; 7] {
 fn entry(game: &GameType, rules: &Rules) -> Value {
     let options = game.options().iter().map(|option| {
         let values: Vec<&str> = option.values().collect();
-        json!({ "key": option.key(), "default": option.default(), "values": values, "help": option.help() })
+        json!({ "key": option.key(), "default": option.default_value(), "values": values, "help": option.help() })
     });
     json!({
         "name": game.name(),
         "game": rules.spec().to_string(),
-        "inventor": game.credit(),
+        "inventor": game.inventors(),
         "board": game.board(),
         "cells": rules.board().cell_count(),
         "turn": rules.describe_turn().summary,
         "goals": { "blue": goal_text(rules, Colour::Blue), "red": goal_text(rules, Colour::Red) },
         "draws": !rules.has_no_draws(),
-        "default_size": game.sizes().default(),
+        "default_size": game.sizes().default_size(),
         "sizes": game.sizes().iter().collect::<Vec<i32>>(),
         "oblong": game.sizes().allows_oblong(),
         "options": options.collect::<Vec<Value>>(),

@@ -111,7 +111,7 @@ impl Args {
             .zip(image)
             .try_for_each(|(path, image)| image.write(path, &answer.picture().svg()));
         let text = if self.json {
-            output::json_line(&answer.json(self.all))?
+            output::json_answer(answer.json(self.all))?
         } else {
             answer.text(Screen::of_stdout())
         };

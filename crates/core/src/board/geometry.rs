@@ -89,7 +89,8 @@ impl Mul<f64> for Point {
 /// Distances below this share of a cell's width count as none, so corners may be rounded.
 const TOLERANCE: f64 = 0.003;
 
-fn edges(polygon: &[Point]) -> impl Iterator<Item = (Point, Point)> {
+/// A polygon's edges, each from one corner to the next.
+pub fn edges(polygon: &[Point]) -> impl Iterator<Item = (Point, Point)> {
     let next = polygon.iter().cycle().skip(1);
     polygon.iter().copied().zip(next.copied())
 }

@@ -9,7 +9,7 @@ mod soundness;
 use hashbrown::HashMap;
 
 pub use builder::BoardBuilder;
-pub use geometry::Point;
+pub use geometry::{Point, edges};
 pub use lattice::{Lattice, Site};
 pub use region::{Region, RegionSet};
 

@@ -70,6 +70,7 @@ impl RegionSet {
 
     /// The set as a number, with bit `n` for region `n`.
     #[inline]
+    #[doc(hidden)]
     pub fn bits(self) -> u64 {
         self.0
     }

@@ -129,7 +129,7 @@ pub fn check(game: GameType) -> Result<(), Failure> {
             to_play.push(rules);
         }
     }
-    let small = to_play.last().map_or(sizes.default(), |rules| rules.spec().size());
+    let small = to_play.last().map_or(sizes.default_size(), |rules| rules.spec().size());
     for option in game.options() {
         for value in option.values().skip(1) {
             to_play.push(set_up(format!("{name}:{small},{}={value}", option.key()))?);

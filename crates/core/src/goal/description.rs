@@ -49,6 +49,7 @@ impl GoalDescription {
 #[non_exhaustive]
 pub enum Shape {
     /// One group must touch `count` of `regions`.
+    #[non_exhaustive]
     Join {
         /// The regions that count.
         regions: RegionSet,
@@ -60,6 +61,7 @@ pub enum Shape {
     /// All of these are needed.
     AllOf(Vec<Shape>),
     /// Only the condition's own code knows.
+    #[non_exhaustive]
     Opaque {
         /// Whether every symmetry of the board's graph maps the shape to itself.
         symmetric: bool,

@@ -39,7 +39,7 @@ impl Position {
     }
 
     /// Shows each legal move on the board to `visit`, once.
-    pub fn for_each_move(&self, mut visit: impl FnMut(Steps)) {
+    pub(crate) fn for_each_move(&self, mut visit: impl FnMut(Steps)) {
         let _: ControlFlow<()> = self.try_each_move(&mut |steps| {
             visit(steps);
             ControlFlow::Continue(())

@@ -70,11 +70,13 @@ impl Tiles {
 impl Picture<'_> {
     /// The board's true shapes in coloured blocks, as large as fit in `room`. `None` if the
     /// cells would be too small to tell apart.
+    #[doc(hidden)]
     pub fn mosaic(&self, room: (usize, usize)) -> Option<Tiles> {
         mosaic::draw(self, room).as_ref().map(Tiles::of)
     }
 
     /// The board of [`Picture::text`]. It is in ASCII, and may be larger than the style's room.
+    #[doc(hidden)]
     pub fn text_tiles(&self, style: TextStyle) -> Tiles {
         Tiles::of(&self.canvas(style))
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anstyle::Style;
 use hexkin_core::Cell;
 
-use crate::Tile;
+use crate::screen::Tile;
 
 /// A character's place: its column, then its line.
 pub(crate) type Spot = (i32, i32);

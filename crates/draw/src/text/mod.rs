@@ -43,6 +43,7 @@ impl TextStyle {
     }
 
     /// The character for a stone, in its colour.
+    #[doc(hidden)]
     pub fn stone(self, stone: Stone) -> String {
         let style = if self.colour { ink(stone).bold() } else { Style::new() };
         format!("{style}{}{style:#}", glyph(stone))
@@ -102,6 +103,7 @@ impl Picture<'_> {
     }
 
     /// What the marks in [`Picture::text`] mean, besides the two colours' stones.
+    #[doc(hidden)]
     pub fn text_key(&self) -> Vec<String> {
         let rules = self.position().rules();
         let regions = rules.board().regions();

@@ -14,6 +14,7 @@ use hexkin_core::{Cell, Position, Rng, Steps};
 
 use crate::net::Terrain;
 use crate::search::{Budget, Searching, Tally, rank};
+use crate::threads::on_threads;
 use crate::{Control, Weights};
 use judge::Judge;
 pub(crate) use tree::Node;
@@ -135,6 +136,13 @@ impl Searching for Guided {
         root.edges.len() + root.untried.len() == 1
     }
 
+    fn likeliest(&self) -> Option<Cell> {
+        let root = &self.shared.lock().root;
+        let tried = root.edges.iter().map(|edge| (edge.cell, edge.prior));
+        let steps = tried.chain(root.untried.last().copied());
+        steps.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(cell, _)| cell)
+    }
+
     fn survey(&mut self, budget: Budget, control: &Control) -> u64 {
         let cells: Vec<Cell> = self.root().untried.iter().rev().map(|&(cell, _)| cell).collect();
         let cells = cells
@@ -148,28 +156,18 @@ impl Searching for Guided {
         let (shared, started) = (&self.shared, AtomicU64::new(0));
         let work = |judge: &mut Judge| {
             let mut done = 0;
-            while started.fetch_add(1, Ordering::Relaxed) < budget.sims.min(MOST_VISITS / 2)
+            while !budget.is_out_of_time()
+                && started.fetch_add(1, Ordering::Relaxed) < budget.sims.min(MOST_VISITS / 2)
                 && shared.simulate(judge, None)
             {
                 done += 1;
-                if control.is_stopped() || budget.is_out_of_time() {
+                if control.is_stopped() {
                     break;
                 }
             }
             done
         };
-        let (own, others) = self.judges.split_first_mut().expect("a search has a thread");
-        std::thread::scope(|scope| {
-            let helpers: Vec<_> =
-                others.iter_mut().map(|judge| scope.spawn(|| work(judge))).collect();
-            let done = work(own);
-            done + helpers
-                .into_iter()
-                .map(|helper| {
-                    helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-                })
-                .sum::<u64>()
-        })
+        on_threads(&mut self.judges, work).into_iter().sum()
     }
 
     fn play_out(&mut self, _: &mut Budget, _: f64, _: &Control) -> Option<(f64, u64)> {

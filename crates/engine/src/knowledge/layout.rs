@@ -50,7 +50,7 @@ impl Aim {
 
 fn list_ways(shape: &Shape, ways: &mut Vec<RegionSet>) -> Option<()> {
     match shape {
-        Shape::Join { regions, count } => {
+        Shape::Join { regions, count, .. } => {
             list_choices(&regions.iter().collect::<Vec<usize>>(), *count, RegionSet::EMPTY, ways)
         }
         Shape::AnyOf(parts) => parts.iter().try_for_each(|part| list_ways(part, ways)),

@@ -2,28 +2,26 @@
 
 mod pie;
 mod proofs;
+mod thought;
 
 use std::time::Duration;
 
-use hexkin_core::{Cell, Game, Move, Position, Rng, Rules, Steps};
+use hexkin_core::{Cell, Game, Move, Rng, Rules, Steps};
 
 use crate::guided::Guided;
 use crate::rave::Rave;
 use crate::search::{Budget, Search, Searching, Tally};
-use crate::shortest::cells_towards_goal;
 use crate::tactics::Tactics;
 use crate::weights_choice::WeightsChoice;
 use crate::{Choice, Control, Player, PlayerError};
+use thought::Thought;
 
 /// A forced move gets just enough search to put a value on it.
 const FORCED_SIMS: u64 = 500;
-/// The share of what is left that a step gets when the move may go on after it.
-const STEP_SHARE: f64 = 0.6;
-/// The share of a move's budget that tells whether the game is as good as won, the chance that
-/// counts as that, and the head start that the shortest way to finish then gets.
-const FIRST_LOOK: f64 = 0.1;
-const AS_GOOD_AS_WON: f64 = 0.95;
-const HASTE: f32 = 0.7;
+/// By the clock, the look for a win in one may take this share, and the check of the chosen move for a
+/// loss in one may run over by this much.
+const TACTICS_SHARE: f64 = 0.3;
+const TACTICS_GRACE: Duration = Duration::from_millis(5);
 /// The share of an analysis by the clock that goes to the solver, with up to so many empty cells, and
 /// with more, when only a quick proof is likely.
 const PROVING_SHARE: (f64, usize, f64) = (0.3, 64, 0.02);
@@ -93,17 +91,6 @@ pub struct Mcts {
     kept: Option<(Search, Vec<Cell>)>,
 }
 
-/// One call's search, with what it may still spend.
-struct Thought<'a> {
-    search: &'a mut Search,
-    line: &'a mut Vec<Cell>,
-    control: &'a Control,
-    budget: Budget,
-    sims: u64,
-    /// The ranking from the first search, which is of the position that was asked about.
-    first_ranking: Option<Vec<Tally>>,
-}
-
 impl Mcts {
     pub(crate) fn new(settings: Settings, seed: u64) -> Mcts {
         Mcts { settings, rng: Rng::new(seed), kept: None }
@@ -142,7 +129,7 @@ impl Mcts {
         &mut self,
         game: &Game,
         count: usize,
-        hurry: bool,
+        is_playing: bool,
         control: &Control,
     ) -> Result<Analysis, PlayerError> {
         let time = control.at_most(self.settings.time).time_limit();
@@ -151,6 +138,7 @@ impl Mcts {
             return Err(PlayerError::GameOver);
         }
         let mut tactics = Tactics::new(position);
+        tactics.give_up_at(budget.clone().split_off(TACTICS_SHARE).deadline());
         if let Some(steps) = tactics.winning_move(position) {
             let win = Candidate { mv: steps.into(), value: 1.0, sims: 0, proved: true };
             return Ok(Analysis {
@@ -160,6 +148,7 @@ impl Mcts {
                 tree_bytes: 0,
             });
         }
+        tactics.give_up_at(budget.deadline().map(|deadline| deadline + TACTICS_GRACE));
         let guided_sims = self.settings.guided_sims;
         let (search, line) = self.search_at(game)?;
         let mut budget = if matches!(search, Search::Guided(_)) {
@@ -167,11 +156,12 @@ impl Mcts {
         } else {
             budget
         };
-        if hurry && (search.is_forced() || position.must_pass()) {
+        if is_playing && (search.is_forced() || position.must_pass()) {
             budget.sims = budget.sims.min(FORCED_SIMS);
         }
-        let mut thought = Thought { search, line, control, budget, sims: 0, first_ranking: None };
-        if !hurry {
+        let mut thought =
+            Thought { search, line, control, budget, sims: 0, is_playing, first_ranking: None };
+        if !is_playing {
             thought.survey();
         }
         let mut moves = if position.must_pass() {
@@ -224,100 +214,6 @@ impl Mcts {
         }
         *line = played;
         Ok((search, line))
-    }
-}
-
-impl Thought<'_> {
-    /// Spends a share of what is left, and ranks the root's steps.
-    fn spend(&mut self, share: f64) -> Vec<Tally> {
-        self.sims += self.search.run(self.budget.split_off(share), self.control);
-        let ranking = self.search.ranking();
-        self.first_ranking.get_or_insert_with(|| ranking.clone());
-        ranking
-    }
-
-    /// Gets a value for every first step, with up to a quarter of the budget.
-    fn survey(&mut self) {
-        let spent = self.search.survey(self.budget.clone().split_off(0.25), self.control);
-        self.sims += spent;
-        self.budget.sims -= spent;
-    }
-
-    fn value_of_passing(&mut self, position: &Position) -> Vec<Candidate> {
-        let mut after = position.clone();
-        let reply = after.pass().ok().and_then(|()| {
-            self.search.restart(&after);
-            self.spend(1.0).first().copied()
-        });
-        let pass = |reply: Tally| Candidate {
-            mv: Move::Pass,
-            value: 1.0 - reply.value,
-            sims: self.sims,
-            proved: reply.proof.is_some(),
-        };
-        reply.map(pass).into_iter().collect()
-    }
-
-    /// Spends the share of a step: all that is left, unless the move may go on after it.
-    fn weigh_step(&mut self) -> Vec<Tally> {
-        let may_go_on = self.search.position().steps().any(|(_, step)| step.next.is_some());
-        self.spend(if may_go_on { STEP_SHARE } else { 1.0 })
-    }
-
-    /// Once every simulation is won, all moves look alike, and the search would fill the board at
-    /// random. A head start makes it finish the game, and still lets it see a threat.
-    fn hasten_a_won_game(&mut self) {
-        self.sims += self.search.run(self.budget.split_off(FIRST_LOOK), self.control);
-        if self.search.ranking().first().is_some_and(|best| best.value >= AS_GOOD_AS_WON) {
-            let position = self.search.position();
-            self.search.favour(&cells_towards_goal(position, position.to_move()), HASTE);
-        }
-    }
-
-    fn best_moves(
-        &mut self,
-        count: usize,
-        position: &Position,
-        tactics: &mut Tactics,
-    ) -> Vec<Candidate> {
-        self.hasten_a_won_game();
-        let ranking = self.weigh_step();
-        let tried = |&(rank, tally): &(usize, &Tally)| {
-            rank == 0 || tally.visits > 0 || tally.proof.is_some()
-        };
-        let mut moves: Vec<Candidate> = (ranking.iter().enumerate().take(count).filter(tried))
-            .filter_map(|(_, tally)| {
-                Some(Candidate::new(self.search.best_move_from(tally.cell)?, tally))
-            })
-            .collect();
-        let (Some(best), Some(first)) = (moves.first_mut(), ranking.first()) else { return moves };
-        let Some(mut steps) = self.finish_move(first.cell) else { return Vec::new() };
-        if !tactics.is_safe(position, steps) {
-            let preferred: Vec<Cell> = ranking.iter().map(|tally| tally.cell).collect();
-            match tactics.safe_move(position, &preferred) {
-                Some(safe) => steps = safe,
-                None => best.value = 0.0,
-            }
-        }
-        best.mv = steps.into();
-        let best = *best;
-        moves.retain(|other| other.mv != best.mv);
-        moves.insert(0, best);
-        moves
-    }
-
-    /// Commits to a first step, then searches each further step in turn.
-    fn finish_move(&mut self, first: Cell) -> Option<Steps> {
-        let mut cell = first;
-        loop {
-            let position = self.search.position();
-            if position.step(cell).ok()?.next.is_none() {
-                return Some(position.steps_with(cell));
-            }
-            self.search.advance(&[cell]);
-            self.line.push(cell);
-            cell = self.weigh_step().first()?.cell;
-        }
     }
 }
 

@@ -6,7 +6,8 @@
 
 use hexkin_core::{Move, Outcome, Position, Steps};
 
-use super::{Candidate, Thought};
+use super::Candidate;
+use super::thought::Thought;
 use crate::search::Searching;
 use crate::tactics::Tactics;
 
@@ -62,12 +63,12 @@ impl Thought<'_> {
             .survey(self.budget.clone().split_off(0.5).with_sims(MOST_SURVEYED), self.control);
         let mut sorted = self.spend(SORTING_SHARE);
         sorted.sort_by(|a, b| b.value.total_cmp(&a.value));
-        let openings: Vec<Steps> =
-            sorted.iter().filter_map(|tally| self.search.best_move_from(tally.cell)).collect();
 
         let mut tried = Vec::new();
-        let mut range = &openings[..];
-        while let Some(&steps) = range.get(range.len() / 2) {
+        let mut range = &sorted[..];
+        while let Some(tally) = range.get(range.len() / 2)
+            && let Some(steps) = self.search.best_move_from(tally.cell)
+        {
             let tries_left = range.len().ilog2() + 1;
             let opening = self.judge_opening(position, steps, 1.0 / f64::from(tries_left));
             tried.push(Candidate { value: opening.value.min(1.0 - opening.value), ..opening });

@@ -21,13 +21,15 @@ pub(super) fn add(analysis: &mut Analysis, game: &Game, settings: &Settings, con
     }
     let Some(best) = solution.winner.map(value) else { return };
     let is_best = |candidate: &Candidate| candidate.proved && candidate.value == best;
-    if let Some(&mv) = solution.line.first().filter(|_| !analysis.moves.iter().any(is_best)) {
+    // If every move loses, the solver's is the hardest to refute, and the search's may be idle.
+    let prefers_its_own = all_lose.is_some() || !analysis.moves.iter().any(is_best);
+    if let Some(&mv) = solution.line.first().filter(|_| prefers_its_own) {
         let sims = analysis
             .moves
             .extract_if(.., |candidate| candidate.mv == mv)
             .map(|listed| listed.sims)
             .sum();
-        analysis.moves.push(Candidate { mv, value: best, sims, proved: true });
+        analysis.moves.insert(0, Candidate { mv, value: best, sims, proved: true });
     }
     analysis
         .moves

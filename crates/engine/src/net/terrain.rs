@@ -38,7 +38,7 @@ pub(crate) struct Terrain {
 
 fn joins_in(shape: &Shape, joins: &mut Vec<(RegionSet, usize)>) {
     match shape {
-        Shape::Join { regions, count } => joins.push((*regions, *count)),
+        Shape::Join { regions, count, .. } => joins.push((*regions, *count)),
         Shape::AnyOf(parts) | Shape::AllOf(parts) => {
             parts.iter().for_each(|part| joins_in(part, joins))
         }

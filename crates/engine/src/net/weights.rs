@@ -1,7 +1,7 @@
 //! Weights as they are stored: a mark, a format version, a checksum, and what it is a sum of.
 
 use hexkin_core::Rules;
-use hexkin_core::words::quoted;
+use hexkin_core::internal::quoted;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
@@ -66,6 +66,10 @@ impl Weights {
     /// The contents of a weights file.
     pub fn to_bytes(&self) -> Vec<u8> {
         seal(MARK, self)
+    }
+
+    pub(crate) fn checksum(&self) -> u64 {
+        xxh3_64(&self.to_bytes())
     }
 
     pub(crate) fn is_sound(&self) -> bool {

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
 
-use hexkin_core::words::Unknown;
+use hexkin_core::Unknown;
 
 use crate::PlayerSpecError;
 use crate::units::parse_time;

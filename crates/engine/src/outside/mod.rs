@@ -6,7 +6,7 @@ mod process;
 
 use std::time::Duration;
 
-use hexkin_core::words::quoted;
+use hexkin_core::internal::quoted;
 use hexkin_core::{Colour, Game, Move, Position, Rules, Spec, Stone};
 
 use crate::{Choice, Control, Player, PlayerError};
@@ -39,9 +39,7 @@ impl Outside {
         let Launch { program, arguments, time, setup, .. } = &self.launch;
         let mut line = Line::open(program, arguments)
             .map_err(|error| Break::Fault(format!("cannot be run: {error}")))?;
-        let rows =
-            if spec.rows() == spec.size() { String::new() } else { format!(" {}", spec.rows()) };
-        for command in [&format!("boardsize {}{rows}", spec.size())].into_iter().chain(setup) {
+        for command in [&format!("boardsize {}", spec.size_text(' '))].into_iter().chain(setup) {
             accepted(command, line.ask(command, LEAST_START.max(*time), control)?)?;
         }
         Ok(Engine { line, spec: spec.clone(), told: Some(Vec::new()) })
@@ -79,7 +77,7 @@ impl Outside {
             .collect();
         let mut mover: Colour = start.position().to_move();
         for &mv in &game.moves()[skipped..] {
-            let text = if mv == Move::Swap { SWAP.to_owned() } else { mv.text(board) };
+            let text = mv.text_for_others(board);
             script.push(format!("play {} {text}", self.colour(mover.stone())));
             mover = if mv == Move::Swap { mover } else { mover.other() };
         }
@@ -96,7 +94,7 @@ impl Outside {
         for command in &script[told.map_or(0, |told| told.len())..] {
             match ask(command)? {
                 // An engine with no swap needs none: it just plays the other colour from now on.
-                Err(_) if command.ends_with(SWAP) => {}
+                Err(_) if command.ends_with(&Move::Swap.text_for_others(game.board())) => {}
                 reply => drop(accepted(command, reply)?),
             }
         }
@@ -112,8 +110,6 @@ impl Outside {
         Ok(mv)
     }
 }
-
-const SWAP: &str = "swap-sides";
 
 fn accepted(command: &str, reply: Reply) -> Result<String, Break> {
     reply.map_err(|words| {

@@ -16,6 +16,7 @@ use hexkin_core::{Cell, Position, Rng, Steps};
 
 use crate::Control;
 use crate::search::{Budget, Searching, Tally, rank};
+use crate::threads::on_threads;
 use bridges::Bridges;
 use tree::Node;
 use worker::Worker;
@@ -69,31 +70,20 @@ impl Searching for Rave {
     fn run(&mut self, budget: Budget, control: &Control) -> u64 {
         let threads = self.workers.len() as u64;
         let share = |index: u64| budget.with_sims((budget.sims + index) / threads);
-        let (own, helpers) = self.workers.split_first_mut().expect("a search has a thread");
-        if helpers.is_empty() {
-            return own.run(budget, control);
-        }
         // One tree's proof is as good as all of them having it.
         let done = control.child();
-        let work = |worker: &mut Worker, index: u64| {
+        let work = |(worker, index): (&mut Worker, u64)| {
             let sims = worker.run(share(index), &done);
             if worker.root().proof().is_some() {
                 done.stop();
             }
             sims
         };
-        std::thread::scope(|scope| {
-            let running: Vec<_> = helpers
-                .iter_mut()
-                .zip(1..)
-                .map(|(worker, index)| scope.spawn(move || work(worker, index)))
-                .collect();
-            let sims = work(own, 0);
-            let joined = running.into_iter().map(|helper| helper.join());
-            sims + joined
-                .map(|sims| sims.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-                .sum::<u64>()
-        })
+        on_threads(self.workers.iter_mut().zip(0..), work).into_iter().sum()
+    }
+
+    fn likeliest(&self) -> Option<Cell> {
+        None
     }
 
     fn survey(&mut self, _: Budget, _: &Control) -> u64 {

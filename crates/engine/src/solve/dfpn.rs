@@ -12,6 +12,7 @@ use hexkin_core::{Colour, Position};
 use super::effort::Effort;
 use super::space::{Lesson, Space, StepId};
 use super::table::{Entry, Key, Numbers, Table};
+use crate::threads::on_threads;
 
 /// A longer line counts as one that repeats, which keeps the search within any thread's stack.
 const DEEPEST: usize = 600;
@@ -98,15 +99,7 @@ impl<S: Space> Dfpn<S> {
         if glance.is_some() || effort.is_spent() || effort.threads == 1 {
             return glance;
         }
-        std::thread::scope(|scope| {
-            let start = |_| std::thread::Builder::new().spawn_scoped(scope, || work(effort)).ok();
-            let helpers: Vec<_> = (1..effort.threads).map_while(start).collect();
-            let own = work(effort);
-            let found = helpers.into_iter().map(|helper| {
-                helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-            });
-            found.fold(own, Option::or)
-        })
+        on_threads(0..effort.threads, |_| work(effort)).into_iter().flatten().next()
     }
 }
 

@@ -81,7 +81,7 @@ impl Guide<'_> {
             && line.len() < most_moves
             && let Some(mv) = self.best_move(&position)
         {
-            position = super::after(&position, mv);
+            position = super::inquiry::after(&position, mv);
             line.push(mv);
         }
         line

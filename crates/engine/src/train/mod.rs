@@ -12,6 +12,7 @@ use std::time::{Duration, Instant};
 use hexkin_core::{Rng, Rules};
 
 use crate::net::{Constants, Losses, Network, seal, unseal};
+use crate::threads::{all_cores, on_threads};
 use crate::{Control, Weights, WeightsError};
 use learner::{Learner, Study};
 
@@ -273,13 +274,11 @@ impl Trainer {
         (games > 0).then(|| (half_points.into_inner() as f64 / (2 * games) as f64, games))
     }
 
+    /// Each thread needs much memory, and more threads than cores would gain nothing.
     fn on_threads(&mut self, threads: usize, work: impl Fn(&Trainer, &mut Rng) + Sync) {
-        let seeds: Vec<u64> = (0..threads.max(1)).map(|_| self.rng.next_u64()).collect();
-        let (trainer, work) = (&*self, &work);
-        std::thread::scope(|scope| {
-            seeds
-                .into_iter()
-                .for_each(|seed| drop(scope.spawn(move || work(trainer, &mut Rng::new(seed)))))
-        });
+        let seeds: Vec<u64> =
+            (0..threads.clamp(1, all_cores())).map(|_| self.rng.next_u64()).collect();
+        let trainer = &*self;
+        on_threads(seeds, |seed| work(trainer, &mut Rng::new(seed)));
     }
 }

@@ -9,7 +9,8 @@ mod tension;
 use hexkin_core::Rules;
 use hexkin_engine::PlayerSpec;
 
-use crate::plan::{Header, Kind, Plan};
+use crate::header::{Header, Kind};
+use crate::plan::Plan;
 use crate::series::Role;
 use crate::{Contestant, LabError, Runner};
 pub use differences::Difference;
@@ -70,8 +71,9 @@ impl Comparison {
 
     /// Plays the games.
     pub fn run(&self, runner: &Runner<'_>) -> Result<ComparisonResult, LabError> {
-        let plan =
-            Plan::new(Header { shard: runner.shard, ..self.header.clone() }, self.rules.clone());
+        let header =
+            self.header.for_run(&self.rules, std::slice::from_ref(&self.player), runner.shard)?;
+        let plan = Plan::new(header, self.rules.clone());
         let base: PlayerSpec =
             self.player.spec.clone().map_or_else(|| "mcts:weights=none".parse(), Ok)?;
         let mut players = Vec::new();

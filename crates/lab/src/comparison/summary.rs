@@ -69,7 +69,7 @@ fn tree(game: &Game) -> (u64, u64) {
 pub(super) fn alternatives(rules: &Rules) -> Vec<(Colour, RegionSet)> {
     fn whole_sets(shape: &Shape) -> Vec<RegionSet> {
         match shape {
-            Shape::Join { regions, count } if regions.len() == *count => vec![*regions],
+            Shape::Join { regions, count, .. } if regions.len() == *count => vec![*regions],
             Shape::AnyOf(parts) => parts.iter().flat_map(whole_sets).collect(),
             _ => Vec::new(),
         }

@@ -9,7 +9,8 @@ use std::collections::BTreeMap;
 use hexkin_core::{Colour, Rules, Seat};
 use serde::Serialize;
 
-use crate::plan::{Header, Kind, Plan};
+use crate::header::{Header, Kind};
+use crate::plan::Plan;
 use crate::runner::Tally;
 use crate::series::{Played, Series, Spent};
 use crate::stats::Sample;
@@ -87,7 +88,7 @@ impl Match {
     }
 
     /// Stops early, at the first pair of games after which the test has an answer.
-    pub fn sequential(mut self, test: Sprt) -> Match {
+    pub fn with_sprt(mut self, test: Sprt) -> Match {
         self.header.sprt = Some(test);
         self
     }
@@ -97,10 +98,8 @@ impl Match {
         if self.header.sprt.is_some() && runner.shard.is_some() {
             return Err(LabError::ShardedTest);
         }
-        let plan = Plan::new(
-            Header { shard: runner.shard, ..self.header.clone() },
-            vec![self.rules.clone()],
-        );
+        let rules = vec![self.rules.clone()];
+        let plan = Plan::new(self.header.for_run(&rules, &self.players, runner.shard)?, rules);
         let mut tally = MatchTally::new(&plan);
         runner.play(&plan, std::slice::from_ref(&self.players), &mut tally)?;
         Ok(tally.result(&plan))

@@ -1,7 +1,8 @@
 //! A result as one page, with no script and nothing to fetch.
 
 use hexkin_core::Game;
-use hexkin_draw::{Picture, escape_markup as escape, result_text};
+use hexkin_draw::internal::escape_markup as escape;
+use hexkin_draw::{Picture, result_text};
 
 use super::figure::{Figure, Measure, Test, Unit};
 use super::measures::WINS;

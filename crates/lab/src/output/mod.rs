@@ -7,12 +7,15 @@ mod html;
 mod markdown;
 mod measures;
 mod sheet;
+mod table;
 mod text;
 
 use crate::{ComparisonResult, MatchResult, RunResult};
 pub(crate) use figure::{Figure, Measure, Test};
 pub(crate) use measures::measures;
 use sheet::Sheet;
+pub use table::Table;
+pub use text::paragraph;
 
 /// A way to write a result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

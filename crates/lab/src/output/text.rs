@@ -1,11 +1,17 @@
 //! A result for the terminal.
 
-use hexkin_core::words::printable;
+use hexkin_core::internal::printable;
 
-use super::Sheet;
-use crate::Table;
+use super::{Sheet, Table};
 
 const WIDEST_PROSE: usize = 100;
+
+/// Wraps a paragraph whose first line starts with `lead`.
+pub fn paragraph(lead: &str, text: &str, width: usize) -> String {
+    let indent = " ".repeat(textwrap::core::display_width(lead));
+    let options = textwrap::Options::new(width.min(WIDEST_PROSE)).break_words(false);
+    textwrap::fill(text, options.initial_indent(lead).subsequent_indent(&indent)) + "\n"
+}
 
 pub(super) fn render(sheet: &Sheet, width: usize) -> String {
     let mut table = Table::new();
@@ -21,12 +27,7 @@ pub(super) fn render(sheet: &Sheet, width: usize) -> String {
             table.row(label, measure.figures.iter().map(|figure| figure.text(measure.unit)));
         }
     }
-    let wrap = |lead: &str, text: &str| {
-        let indent = " ".repeat(lead.len());
-        let options = textwrap::Options::new(width.min(WIDEST_PROSE)).break_words(false);
-        textwrap::fill(&printable(text), options.initial_indent(lead).subsequent_indent(&indent))
-            + "\n"
-    };
+    let wrap = |lead: &str, text: &str| paragraph(lead, &printable(text), width);
     let mut text = format!("{}\n{}", wrap("", &sheet.method), table.text(width));
     if sheet.conclusion.is_some() || !sheet.findings.is_empty() {
         text.push('\n');

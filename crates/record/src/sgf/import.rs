@@ -1,6 +1,6 @@
 //! From the main line of an SGF tree to a refereed game.
 
-use hexkin_core::words::quoted;
+use hexkin_core::internal::quoted;
 use hexkin_core::{Cell, Colour, Concession, Game, Move, Position, Registry, Rules, Seat, Stone};
 
 use super::dialect::{Dialect, identify};

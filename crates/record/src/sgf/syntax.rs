@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use encoding_rs::Encoding;
-use hexkin_core::words::quoted;
+use hexkin_core::internal::quoted;
 use memchr::{memchr2, memmem, memrchr};
 
 use crate::fault::Fault;

@@ -54,9 +54,7 @@ pub(crate) fn write(game: &Game, notes: &Notes) -> String {
     let spec = game.rules().spec();
     let mut sgf = format!("(;FF[4]CA[UTF-8]AP[hexkin:{}]", env!("CARGO_PKG_VERSION"));
     if spec.name() == HEX.1 {
-        let rows =
-            if spec.rows() == spec.size() { String::new() } else { format!(":{}", spec.rows()) };
-        sgf += &format!("GM[{}]SZ[{}{rows}]", HEX.0, spec.size());
+        sgf += &format!("GM[{}]SZ[{}]", HEX.0, spec.size_text(':'));
     }
     if spec.name() != HEX.1 || spec.to_string().contains(',') {
         add(&mut sgf, "HK", [spec.to_string()]);
@@ -73,8 +71,7 @@ pub(crate) fn write(game: &Game, notes: &Notes) -> String {
     let mut mover = game.setup().map_or(Colour::Blue, Position::to_move);
     for (number, &mv) in (1..).zip(game.moves()) {
         sgf.push(';');
-        let text = if mv == Move::Swap { "swap-sides".to_owned() } else { mv.text(game.board()) };
-        add(&mut sgf, tag(mover), [text]);
+        add(&mut sgf, tag(mover), [mv.text_for_others(game.board())]);
         add_notes(&mut sgf, notes, number);
         mover = if mv == Move::Swap { mover } else { mover.other() };
     }

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use hexkin_core::words::quoted;
+use hexkin_core::internal::quoted;
 use hexkin_core::{Colour, Game, Move, Position, Registry, Rules, Stone};
 use hexkin_engine::{Analysis, Control, Player, PlayerSpec, Solver};
 
@@ -182,7 +182,7 @@ impl<'a> Session<'a> {
             self.table.play(colour, mv)?;
             self.moved_last = true;
         }
-        Ok(text_of(mv, &game))
+        Ok(mv.text_for_others(game.board()))
     }
 
     fn undo(&mut self) -> Result<String> {
@@ -260,9 +260,4 @@ impl<'a> Session<'a> {
             .map_or("draw", |seat| ["black", "white"][game.colour_of(seat).index()])
             .into())
     }
-}
-
-/// `swap-sides` is the one swap that every HexGui takes as it is meant.
-fn text_of(mv: Move, game: &Game) -> String {
-    if mv == Move::Swap { "swap-sides".into() } else { mv.text(game.board()) }
 }

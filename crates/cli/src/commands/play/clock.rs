@@ -5,10 +5,10 @@ use std::str::FromStr;
 use std::time::{Duration, Instant};
 
 use hexkin_core::Seat;
+use hexkin_engine::internal::parse_time;
+use serde::{Deserialize, Serialize};
 
 use crate::pace::time_for_move;
-use hexkin_engine::units::parse_time;
-use serde::{Deserialize, Serialize};
 
 /// Each player's time for the game, and what each move adds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -97,7 +97,7 @@ impl Clocks {
 }
 
 /// "4:07", rounded up, so that a clock shows 0:00 only when its time is gone.
-pub fn time_text(left: Duration) -> String {
+pub fn clock_text(left: Duration) -> String {
     let seconds = left.as_millis().div_ceil(1000);
     format!("{}:{:02}", seconds / 60, seconds % 60)
 }
@@ -112,7 +112,7 @@ mod tests {
         clocks.press(Seat::First, 1);
         assert!(clocks.left(Seat::First, None) > Duration::from_secs(80 * 60));
         clocks.wind_to(0);
-        assert_eq!(time_text(clocks.left(Seat::First, None)), "60:00");
+        assert_eq!(clock_text(clocks.left(Seat::First, None)), "60:00");
     }
 
     #[test]

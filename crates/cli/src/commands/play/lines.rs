@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, IsTerminal, Read};
 
 use anyhow::{Context, Result, bail};
-use hexkin_core::words::printable;
+use hexkin_core::internal::printable;
 use rustyline::DefaultEditor;
 use rustyline::error::ReadlineError;
 

@@ -3,12 +3,12 @@
 use anyhow::Result;
 use hexkin_core::Registry;
 
-use super::clock::time_text;
+use super::clock::clock_text;
 use super::command::{COMMANDS, Command, table};
 use super::lines::Lines;
 use super::sitting::Sitting;
-use crate::commands::rules::rule_sheet;
 use crate::output;
+use crate::rule_sheet::rule_sheet;
 use crate::screen::Screen;
 
 const OWN_COMMANDS: [(&str, &str, &str); 2] =
@@ -71,7 +71,7 @@ impl Prompt<'_> {
         let clock = self
             .sitting
             .time_left(game.to_move())
-            .map(|left| format!(" {}", time_text(left)))
+            .map(|left| format!(" {}", clock_text(left)))
             .unwrap_or_default();
         if game.is_over() {
             "game over> ".into()

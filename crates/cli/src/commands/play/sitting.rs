@@ -4,10 +4,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
-use hexkin_core::words::{nearest, printable, quoted};
+use hexkin_core::internal::{nearest, printable, quoted};
 use hexkin_core::{Concession, Game, Move, MoveError, Rng, Seat};
 use hexkin_engine::{Analysis, Choice, Control, Grade, Player, PlayerError, PlayerSpec};
-
 use hexkin_record::Entry;
 
 use super::clock::{Clocks, Reading};

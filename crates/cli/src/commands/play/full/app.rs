@@ -8,7 +8,7 @@ use ratatui::crossterm::event::{Event, KeyCode, MouseButton, MouseEvent, MouseEv
 
 use super::board::{Lane, Viewport, Way};
 use super::{Look, pressed};
-use crate::commands::play::clock::time_text;
+use crate::commands::play::clock::clock_text;
 use crate::commands::play::command::Command;
 use crate::commands::play::sitting::Sitting;
 
@@ -124,7 +124,7 @@ impl<'a> App<'a> {
             }
             has_changed = true;
         }
-        let clocks = Seat::BOTH.map(|seat| self.sitting.time_left(seat).map(time_text));
+        let clocks = Seat::BOTH.map(|seat| self.sitting.time_left(seat).map(clock_text));
         Ok(has_changed | (std::mem::replace(&mut self.clocks_shown, clocks.clone()) != clocks))
     }
 

@@ -1,7 +1,7 @@
 //! A board in its part of the window: scrolling, clicks, and steps of the cursor.
 
 use hexkin_core::{Board, Cell};
-use hexkin_draw::Tiles;
+use hexkin_draw::internal::{Tile, Tiles};
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
 
@@ -73,7 +73,7 @@ impl Viewport {
         ways.iter().filter(|(_, is_hidden)| *is_hidden).map(|(arrow, _)| arrow).collect()
     }
 
-    fn tile_at(&self, place: Position) -> Option<hexkin_draw::Tile> {
+    fn tile_at(&self, place: Position) -> Option<Tile> {
         let within = self
             .area
             .contains(place)

@@ -72,7 +72,7 @@ impl<'a> Chooser<'a> {
 
     fn reset_size(&mut self) {
         let sizes = self.game().sizes();
-        let place = sizes.iter().position(|size| size == sizes.default());
+        let place = sizes.iter().position(|size| size == sizes.default_size());
         self.picks[1] = place.unwrap_or(0);
     }
 
@@ -87,7 +87,7 @@ impl<'a> Chooser<'a> {
 
     fn rules(&self) -> Result<Rules, SpecError> {
         let sizes = self.game().sizes();
-        self.game().rules_at(sizes.iter().nth(self.picks[1]).unwrap_or(sizes.default()))
+        self.game().rules_at(sizes.iter().nth(self.picks[1]).unwrap_or(sizes.default_size()))
     }
 
     fn change(&mut self, forward: bool) {

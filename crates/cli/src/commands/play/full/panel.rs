@@ -9,7 +9,7 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::Paragraph;
 
 use super::app::App;
-use crate::commands::play::clock::time_text;
+use crate::commands::play::clock::clock_text;
 
 const KEYS: [&str; 4] =
     ["^Z undo    ^Y redo", "F2 hint    F3 heat", "F4 now     ^C quit", "PgUp PgDn  step"];
@@ -18,8 +18,11 @@ const KEYS: [&str; 4] =
 fn player(app: &App<'_>, colour: Colour) -> Vec<Span<'static>> {
     let game = app.sitting.game();
     let seat = game.seat_of(colour);
-    let clock =
-        app.sitting.time_left(seat).map(|left| format!(" {}", time_text(left))).unwrap_or_default();
+    let clock = app
+        .sitting
+        .time_left(seat)
+        .map(|left| format!(" {}", clock_text(left)))
+        .unwrap_or_default();
     let words = Span::raw(
         app.look.words(&format!(" {colour}{clock} {}", app.sitting.names()[seat.index()])),
     );

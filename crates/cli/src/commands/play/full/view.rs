@@ -1,7 +1,8 @@
 //! Laying out the full screen.
 
 use hexkin_core::{Cell, Game, Move};
-use hexkin_draw::{Light, Picture, Tiles, result_text};
+use hexkin_draw::internal::{Light, Tiles};
+use hexkin_draw::{Picture, result_text};
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::Stylize;
@@ -12,7 +13,7 @@ use super::app::{App, Page};
 use super::board::Viewport;
 use super::{Look, panel};
 use crate::commands::play::command::{COMMANDS, table};
-use crate::commands::rules::rule_sheet;
+use crate::rule_sheet::rule_sheet;
 use crate::screen::Screen;
 
 const SMALLEST: (u16, u16) = (40, 12);

@@ -1,17 +1,16 @@
 //! `puzzle`: positions with exactly one winning move.
 
-use anyhow::{Result, bail};
-use hexkin_core::{Position, Record, Registry, Rng, Rules};
-use hexkin_engine::{Control, Puzzle};
+mod search;
+
+use anyhow::Result;
+use hexkin_core::{Record, Registry};
+use hexkin_engine::Puzzle;
 use serde_json::json;
 
 use super::play::{ViewArgs, is_on_terminal};
 use crate::args::{GAME_HELP, SeedArg, ThreadsArg};
 use crate::screen::Screen;
 use crate::{output, progress};
-
-/// After this many games in a row with no new puzzle, the board has no more to give.
-const MOST_BARREN: usize = 200;
 
 /// Set puzzles: positions from play in which exactly one move wins
 #[derive(clap::Args)]
@@ -45,9 +44,12 @@ impl Args {
         let plays = self.play || is_on_terminal() && self.count.is_none() && !self.json;
         let (screen, bar) = (Screen::of_stdout(), progress::counter("games searched for puzzles")?);
         let mut puzzles: Vec<Puzzle> = Vec::new();
-        let found = self.search(
+        let (wanted, threads) = (self.count.unwrap_or(1) as usize, self.threads.count());
+        let found = search::find(
             &rules,
             seed,
+            wanted,
+            threads,
             || bar.inc(1),
             |puzzle| {
                 let text = match self.json {
@@ -76,44 +78,6 @@ impl Args {
             output::print(screen.paragraph(&lead, &solutions.collect::<Vec<String>>().join("  ")))?;
         }
         found
-    }
-
-    /// Gives `take` the puzzles of the seed's games, in the order of those games.
-    fn search(
-        &self,
-        rules: &Rules,
-        seed: u64,
-        note_game: impl Fn(),
-        mut take: impl FnMut(Puzzle) -> Result<()>,
-    ) -> Result<()> {
-        let (wanted, threads, control) =
-            (self.count.unwrap_or(1) as usize, self.threads.count(), Control::new());
-        let mut seen: Vec<Position> = Vec::new();
-        std::thread::scope(|scope| {
-            let start = |first: usize| {
-                let (sender, receiver) = std::sync::mpsc::sync_channel(4);
-                let search = |index: usize| {
-                    Puzzle::from_play(rules, Rng::stream(seed, index as u64).next_u64(), &control)
-                };
-                scope.spawn(move || {
-                    (first..).step_by(threads).try_for_each(|index| sender.send(search(index)).ok())
-                });
-                receiver
-            };
-            let lanes: Vec<_> = (0..threads).map(start).collect();
-            let mut results =
-                lanes.iter().cycle().map_while(|lane| lane.recv().ok()).inspect(|_| note_game());
-            let outcome = (0..wanted).try_for_each(|count| {
-                let is_new = |puzzle: &Puzzle| !seen.contains(puzzle.game.position());
-                let Some(puzzle) = results.by_ref().take(MOST_BARREN).flatten().find(is_new) else {
-                    bail!("found {count} of {wanted} puzzles: {MOST_BARREN} more games of {} had none; try another size", rules.spec());
-                };
-                seen.push(puzzle.game.position().clone());
-                take(puzzle)
-            });
-            control.stop();
-            outcome
-        })
     }
 }
 

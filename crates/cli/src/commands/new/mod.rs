@@ -1,21 +1,24 @@
 //! `new`: a crate for a new game.
 
+mod source;
+
 use std::fs;
 use std::io::ErrorKind;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-use hexkin_core::words::quoted;
+use hexkin_core::internal::quoted;
 use hexkin_core::{GameType, Registry};
 
 use crate::output;
+use source::Source;
 
 const TEMPLATES: [(&str, &str); 6] = [
-    ("Cargo.toml", include_str!("../../template/manifest.toml")),
-    ("README.md", include_str!("../../template/README.md")),
-    ("src/lib.rs", include_str!("../../template/lib.rs")),
-    ("src/main.rs", include_str!("../../template/main.rs")),
-    ("tests/conformance.rs", include_str!("../../template/conformance.rs")),
+    ("Cargo.toml", include_str!("../../../template/manifest.toml")),
+    ("README.md", include_str!("../../../template/README.md")),
+    ("src/lib.rs", include_str!("../../../template/lib.rs")),
+    ("src/main.rs", include_str!("../../../template/main.rs")),
+    ("tests/conformance.rs", include_str!("../../../template/conformance.rs")),
     (".gitignore", "/target\n"),
 ];
 
@@ -33,7 +36,7 @@ const RESERVED: &str = "abstract alloc as async await become box break build con
 pub struct Args {
     /// The name of the game, its crate and its folder
     name: String,
-    /// Where the crate gets hexkin from [default: the source that this program was built from]
+    /// Where the crate gets hexkin from [default: where this program came from]
     #[arg(long, value_name = "PATH_OR_GIT_URL")]
     hexkin: Option<String>,
 }
@@ -42,16 +45,9 @@ impl Args {
     pub fn run(self, registry: &Registry, built_from: Option<&Path>) -> Result<()> {
         let game = self.name.to_lowercase();
         check_name(&self.name, &game, registry)?;
-        let source = match (&self.hexkin, built_from) {
-            (Some(url), _) if is_git_url(url) => Source::Git(url),
-            (Some(path), _) if holds_hexkin(Path::new(path)) => Source::Folder(Path::new(path)),
-            (Some(path), _) => {
-                bail!("{} is neither a git URL nor a folder with hexkin's Cargo.toml", quoted(path))
-            }
-            (None, Some(folder)) if holds_hexkin(folder) => Source::Folder(folder),
-            (None, _) => bail!(
-                "the source that this program was built from is gone; give --hexkin PATH_OR_GIT_URL"
-            ),
+        let source = match &self.hexkin {
+            Some(given) => Source::given(given)?,
+            None => Source::of_this_program(built_from)?,
         };
         let optimised = |game: &GameType| {
             format!("hexkin-{} = {{ opt-level = 3, debug = false }}\n", game.name())
@@ -83,41 +79,6 @@ impl Args {
     }
 }
 
-enum Source<'a> {
-    Git(&'a str),
-    Folder(&'a Path),
-}
-
-impl Source<'_> {
-    /// The inside of the dependency's table. A JSON string is a TOML string too.
-    fn dependency(&self) -> Result<String> {
-        Ok(match self {
-            Source::Git(url) => {
-                // Cargo does not read the short form, user@host:path.
-                let url = if url.contains("://") {
-                    (*url).to_owned()
-                } else {
-                    format!("ssh://{}", url.replacen(':', "/", 1))
-                };
-                format!("git = {}", serde_json::to_string(&url)?)
-            }
-            Source::Folder(folder) => {
-                format!("path = {}", serde_json::to_string(&std::path::absolute(folder)?)?)
-            }
-        })
-    }
-}
-
-fn is_git_url(text: &str) -> bool {
-    text.contains("://")
-        || text.split_once(':').is_some_and(|(host, _)| host.contains('@') && !host.contains('/'))
-}
-
-fn holds_hexkin(folder: &Path) -> bool {
-    let manifest = fs::read_to_string(folder.join("Cargo.toml")).unwrap_or_default();
-    manifest.lines().any(|line| line.trim() == r#"name = "hexkin""#)
-}
-
 fn check_name(name: &str, game: &str, registry: &Registry) -> Result<()> {
     let is_allowed = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
     if !name.starts_with(|c: char| c.is_ascii_alphabetic())
@@ -139,7 +100,7 @@ fn check_name(name: &str, game: &str, registry: &Registry) -> Result<()> {
     Ok(())
 }
 
-fn fill(folder: &Path, fields: &[(&str, String)], source: &Source<'_>) -> Result<()> {
+fn fill(folder: &Path, fields: &[(&str, String)], source: &Source) -> Result<()> {
     for (name, template) in TEMPLATES {
         let path = folder.join(name);
         fs::create_dir_all(path.parent().unwrap_or(folder))?;
@@ -152,7 +113,7 @@ fn fill(folder: &Path, fields: &[(&str, String)], source: &Source<'_>) -> Result
     match source {
         Source::Folder(hexkin) => fs::read(hexkin.join("Cargo.lock"))
             .map_or(Ok(()), |lock| output::write_file(&folder.join("Cargo.lock"), lock)),
-        Source::Git(_) => Ok(()),
+        Source::Git { .. } | Source::Registry => Ok(()),
     }
 }
 

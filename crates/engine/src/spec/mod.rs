@@ -1,42 +1,18 @@
 //! Player specs: `human`, `random`, a level, `mcts:KEY=VALUE,...` or `gtp:COMMAND`.
 
+mod searcher;
+
 use std::fmt;
 use std::str::FromStr;
-use std::time::Duration;
 
-use hexkin_core::words::{Unknown, quoted};
+use hexkin_core::internal::quoted;
+use hexkin_core::{Rules, Unknown};
 
-use crate::mcts::Settings;
 use crate::outside::{Launch, Outside};
 use crate::solve::Perfect;
-use crate::units::{memory_text, parse_memory, parse_time, time_text};
 use crate::weights_choice::WeightsChoice;
-use crate::{Mcts, Player, RandomPlayer};
-
-const DEFAULT_MEMORY: u64 = 1 << 30;
-const MOST_SIMS: u64 = 1_000_000_000;
-const MOST_THREADS: usize = 256;
-
-/// A searcher's budget, unless its spec gives another.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-struct Level {
-    /// The simulations a move with playouts, and with weights.
-    sims: [u64; 2],
-    /// The chance in a guided search's first thoughts, in hundredths.
-    whim: u8,
-}
-
-/// Each name with a search behind it. `max` goes by the clock.
-const SEARCHERS: [(&str, Option<Level>); 6] = [
-    ("beginner", Some(Level { sims: [16, 1], whim: 190 })),
-    ("easy", Some(Level { sims: [250, 2], whim: 100 })),
-    ("medium", Some(Level { sims: [3_000, 40], whim: 40 })),
-    ("hard", Some(Level { sims: [25_000, 1_500], whim: 0 })),
-    ("max", None),
-    ("mcts", Some(Level { sims: [10_000; 2], whim: 0 })),
-];
-const MAX_TIME: Duration = Duration::from_secs(3);
-const KEYS: [&str; 5] = ["sims", "time", "threads", "memory", "weights"];
+use crate::{Mcts, Player, PlayerError, RandomPlayer};
+use searcher::{Level, MOST_SIMS, MOST_THREADS, SEARCHERS, Searcher};
 
 /// A player as users name one: `human`, `random`, a level from `beginner` to `max`,
 /// `mcts:sims=2000,threads=2`, or `gtp:COMMAND` for an outside engine. A level takes the same keys as `mcts`.
@@ -48,20 +24,8 @@ enum Kind {
     Human,
     Random,
     Solver,
-    Search(Search),
+    Searcher(Searcher),
     Outside(Launch),
-}
-
-/// A searcher, with the keys that were written for it.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-struct Search {
-    name: &'static str,
-    level: Option<Level>,
-    sims: Option<u64>,
-    time: Option<Duration>,
-    threads: Option<usize>,
-    memory: Option<u64>,
-    weights: Option<WeightsChoice>,
 }
 
 /// A player spec that names no player.
@@ -81,79 +45,9 @@ pub enum PlayerSpecError {
     },
 }
 
-/// How many threads "all cores" means on this machine.
-pub fn all_cores() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from)
-}
-
-impl Search {
-    fn set(&mut self, part: &str) -> Result<(), PlayerSpecError> {
-        fn fill<T>(
-            slot: &mut Option<T>,
-            value: Option<T>,
-            expected: &'static str,
-        ) -> Result<(), &'static str> {
-            match slot.replace(value.ok_or(expected)?) {
-                Some(_) => Err("the key is given twice"),
-                None => Ok(()),
-            }
-        }
-        let (key, value) = part.split_once('=').unwrap_or((part, ""));
-        let value = value.trim();
-        let filled = match key.trim().to_lowercase().as_str() {
-            "sims" => {
-                let sims =
-                    value.replace('_', "").parse().ok().filter(|n| (1..=MOST_SIMS).contains(n));
-                fill(&mut self.sims, sims, "sims is a whole number from 1 to 1000000000")
-            }
-            "time" => fill(
-                &mut self.time,
-                parse_time(value),
-                "time is from 1ms to 1000h, such as 500ms or 2s",
-            ),
-            "threads" => {
-                let threads = value.parse().ok().filter(|n| (1..=MOST_THREADS).contains(n));
-                fill(&mut self.threads, threads, "threads is a whole number from 1 to 256")
-            }
-            "memory" => {
-                let bytes = parse_memory(value).filter(|n| (1 << 20..=1 << 40).contains(n));
-                fill(&mut self.memory, bytes, "memory is from 1MiB to 1024GiB, such as 256MiB")
-            }
-            "weights" => fill(
-                &mut self.weights,
-                WeightsChoice::parse(value),
-                "weights is builtin, none or a file",
-            ),
-            _ => return Err(Unknown::new("player option", key.trim(), KEYS).into()),
-        };
-        filled.map_err(|expected| PlayerSpecError::Value { part: part.to_owned(), expected })
-    }
-
-    fn is_max(&self) -> bool {
-        self.level.is_none()
-    }
-
-    fn settings(&self) -> Settings {
-        let (sims, time) = match (self.sims, self.time) {
-            (None, None) => (self.level.map(|level| level.sims), self.is_max().then_some(MAX_TIME)),
-            (sims, time) => (sims.map(|sims| [sims; 2]), time),
-        };
-        let default_threads = || if self.is_max() { all_cores().min(MOST_THREADS) } else { 1 };
-        let [sims, guided_sims] = sims.unwrap_or([MOST_SIMS; 2]);
-        Settings {
-            sims,
-            guided_sims,
-            whim: self.level.map_or(0.0, |level| f32::from(level.whim) / 100.0),
-            weights: self.weights.clone().unwrap_or(WeightsChoice::Builtin),
-            time,
-            threads: self.threads.unwrap_or_else(default_threads),
-            memory: usize::try_from(self.memory.unwrap_or(DEFAULT_MEMORY)).unwrap_or(usize::MAX),
-        }
-    }
-}
-
 impl PlayerSpec {
     /// The names that a spec can begin with.
+    #[doc(hidden)]
     pub fn names() -> impl Iterator<Item = &'static str> {
         ["human", "random"].into_iter().chain(SEARCHERS.map(|(name, _)| name))
     }
@@ -165,6 +59,7 @@ impl PlayerSpec {
 
     /// Whether the seed alone decides its moves: not a clock, a race between threads, a person or
     /// another program.
+    #[doc(hidden)]
     pub fn is_repeatable(&self) -> bool {
         matches!(self.0, Kind::Random | Kind::Solver)
             || self.sims().is_some() && self.threads() == 1
@@ -175,7 +70,7 @@ impl PlayerSpec {
         match &self.0 {
             Kind::Human => None,
             Kind::Random => Some(Box::new(RandomPlayer::new(seed))),
-            Kind::Search(search) => Some(Box::new(Mcts::new(search.settings(), seed))),
+            Kind::Searcher(search) => Some(Box::new(Mcts::new(search.settings(), seed))),
             Kind::Solver => Some(Box::new(Perfect::new(seed))),
             Kind::Outside(launch) => Some(Box::new(Outside::new(launch.clone()))),
         }
@@ -184,15 +79,16 @@ impl PlayerSpec {
     /// The searcher for a seed, or `None` for a player that does not search.
     pub fn searcher(&self, seed: u64) -> Option<Mcts> {
         match &self.0 {
-            Kind::Search(search) => Some(Mcts::new(search.settings(), seed)),
+            Kind::Searcher(search) => Some(Mcts::new(search.settings(), seed)),
             _ => None,
         }
     }
 
     /// The simulations a move, for a searcher that does not go by the clock. A level has fewer
     /// than this where it has weights.
+    #[doc(hidden)]
     pub fn sims(&self) -> Option<u64> {
-        let Kind::Search(search) = &self.0 else { return None };
+        let Kind::Searcher(search) = &self.0 else { return None };
         Some(search.settings())
             .filter(|settings| settings.time.is_none())
             .map(|settings| settings.sims)
@@ -200,14 +96,15 @@ impl PlayerSpec {
 
     /// The same searcher with this many simulations a move and no clock, or for any other player
     /// a plain one without weights.
+    #[doc(hidden)]
     #[must_use]
     pub fn with_sims(&self, sims: u64) -> PlayerSpec {
         let base = match &self.0 {
-            Kind::Search(search) => search.clone(),
-            _ => Search { weights: Some(WeightsChoice::None), ..Search::default() },
+            Kind::Searcher(search) => search.clone(),
+            _ => Searcher { weights: Some(WeightsChoice::None), ..Searcher::default() },
         };
         let sims = Some(sims.clamp(1, MOST_SIMS));
-        PlayerSpec(Kind::Search(Search {
+        PlayerSpec(Kind::Searcher(Searcher {
             name: "mcts",
             level: Some(Level::default()),
             sims,
@@ -216,18 +113,30 @@ impl PlayerSpec {
         }))
     }
 
+    /// A checksum of the weights with which it plays a game, if it has any.
+    #[doc(hidden)]
+    pub fn weights_checksum(&self, rules: &Rules) -> Result<Option<u64>, PlayerError> {
+        let choice = match &self.0 {
+            Kind::Searcher(search) => search.settings().weights,
+            Kind::Solver => WeightsChoice::Builtin,
+            _ => WeightsChoice::None,
+        };
+        Ok(choice.load(rules)?.map(|weights| weights.checksum()))
+    }
+
     /// How many threads the player thinks on.
     pub fn threads(&self) -> usize {
         match &self.0 {
-            Kind::Search(search) => search.settings().threads,
+            Kind::Searcher(search) => search.settings().threads,
             _ => 1,
         }
     }
 
     /// The same player, but one that would take all cores takes `cores` threads.
+    #[doc(hidden)]
     #[must_use]
     pub fn on_cores(mut self, cores: usize) -> PlayerSpec {
-        if let Kind::Search(search) = &mut self.0
+        if let Kind::Searcher(search) = &mut self.0
             && search.is_max()
             && search.settings().threads != cores
         {
@@ -237,9 +146,10 @@ impl PlayerSpec {
     }
 
     /// The same player with `weights=none`, unless its spec says which weights to use.
+    #[doc(hidden)]
     #[must_use]
     pub fn untrained_by_default(mut self) -> PlayerSpec {
-        if let Kind::Search(search) = &mut self.0 {
+        if let Kind::Searcher(search) = &mut self.0 {
             search.weights.get_or_insert(WeightsChoice::None);
         }
         self
@@ -253,13 +163,8 @@ impl FromStr for PlayerSpec {
         let (name, options) = text.split_once([':', ',']).unwrap_or((text, ""));
         let parts = || options.split(',').map(str::trim).filter(|part| !part.is_empty());
         let lower = name.trim().to_lowercase();
-        if let Some(&(name, level)) = SEARCHERS.iter().find(|(name, _)| *name == lower) {
-            let mut search = Search { name, level, ..Search::default() };
-            parts().try_for_each(|part| search.set(part))?;
-            if name == "mcts" && search.time.is_none() {
-                search.sims = search.sims.or(level.map(|level| level.sims[0]));
-            }
-            return Ok(PlayerSpec(Kind::Search(search)));
+        if let Some(search) = Searcher::parse(&lower, parts())? {
+            return Ok(PlayerSpec(Kind::Searcher(search)));
         }
         let kind = match lower.as_str() {
             "human" => Kind::Human,
@@ -284,24 +189,13 @@ impl FromStr for PlayerSpec {
 
 impl fmt::Display for PlayerSpec {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let search = match &self.0 {
-            Kind::Human => return f.pad("human"),
-            Kind::Random => return f.pad("random"),
-            Kind::Solver => return f.pad("solver"),
-            Kind::Outside(launch) => return f.pad(&format!("gtp:{launch}")),
-            Kind::Search(search) => search,
-        };
-        let values = [
-            search.sims.map(|sims| sims.to_string()),
-            search.time.map(time_text),
-            search.threads.map(|threads| threads.to_string()),
-            search.memory.map(memory_text),
-            search.weights.as_ref().map(WeightsChoice::to_string),
-        ];
-        let written =
-            KEYS.iter().zip(values).filter_map(|(key, value)| Some(format!("{key}={}", value?)));
-        let options = written.collect::<Vec<String>>().join(",");
-        f.pad(&format!("{}{}{options}", search.name, if options.is_empty() { "" } else { ":" }))
+        match &self.0 {
+            Kind::Human => f.pad("human"),
+            Kind::Random => f.pad("random"),
+            Kind::Solver => f.pad("solver"),
+            Kind::Outside(launch) => f.pad(&format!("gtp:{launch}")),
+            Kind::Searcher(search) => search.fmt(f),
+        }
     }
 }
 

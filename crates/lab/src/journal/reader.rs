@@ -1,80 +1,20 @@
-//! Saved runs: a line about the run, then a line for each game as it ends.
+//! Reading a saved run, and refereeing its games.
 
-use std::fs::{File, OpenOptions, TryLockError};
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use hexkin_core::words::quoted;
-use hexkin_core::{Concession, Game, Winner};
-use serde::{Deserialize, Serialize};
+use hexkin_core::internal::quoted;
+use hexkin_core::{Concession, Game};
 
-use crate::plan::{Header, Plan};
-use crate::series::{CERTAIN, Played, Series, Spent};
-use crate::{FORMAT, LabError, Shard};
+use super::{GameLine, Seen, io_error};
+use crate::header::Header;
+use crate::plan::Plan;
+use crate::series::{CERTAIN, Played};
+use crate::{FORMAT, LabError};
 
 const HEADER_START: &[u8] = br#"{"run":"#;
 const LONGEST_LINE: u64 = 16 << 20;
-
-/// A game's line. It is a record too, so `replay` reads it.
-#[derive(Serialize, Deserialize)]
-struct Entry {
-    game: String,
-    series: String,
-    index: u64,
-    moves: Vec<String>,
-    winner: Option<Winner>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    values: Vec<Option<u16>>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    spent: Option<[Spent; 2]>,
-    /// Only a forfeit is stated, since the moves show every other end.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    by: Vec<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    reason: Option<String>,
-}
-
-pub(crate) fn line_of(series: &Series, index: u64, played: &Played, is_timed: bool) -> String {
-    let Played { game, values, spent, reason } = played;
-    json_line(&Entry {
-        game: game.rules().spec().to_string(),
-        series: series.name.clone(),
-        index,
-        moves: game.moves().iter().map(|mv| mv.text(game.board())).collect(),
-        winner: game.winner(),
-        values: values.clone(),
-        spent: spent.filter(|_| is_timed),
-        by: reason.iter().map(|_| Concession::Forfeit.name().to_owned()).collect(),
-        reason: reason.clone(),
-    })
-}
-
-fn json_line(value: &impl Serialize) -> String {
-    serde_json::to_string(value).expect("it is plain data") + "\n"
-}
-
-fn io_error(path: &Path) -> impl Fn(io::Error) -> LabError {
-    |cause| LabError::Io { path: path.to_owned(), cause }
-}
-
-/// Which of a run's games have been counted, as a bit for each.
-pub(crate) struct Seen(Vec<Vec<u64>>);
-
-impl Seen {
-    pub(crate) fn new(plan: &Plan) -> Seen {
-        Seen(vec![Vec::new(); plan.series.len()])
-    }
-
-    pub(crate) fn contains(&self, series: usize, index: u64) -> bool {
-        self.0[series].get((index / 64) as usize).is_some_and(|word| word >> (index % 64) & 1 == 1)
-    }
-
-    fn insert(&mut self, series: usize, index: u64) {
-        let (words, word) = (&mut self.0[series], (index / 64) as usize);
-        words.resize(words.len().max(word + 1), 0);
-        words[word] |= 1 << (index % 64);
-    }
-}
 
 /// Reads a saved run, line by line.
 pub(crate) struct Reader {
@@ -82,20 +22,24 @@ pub(crate) struct Reader {
     input: BufReader<File>,
     line: u64,
     /// The length of the file without a torn last line.
-    whole_bytes: u64,
+    pub(super) whole_bytes: u64,
     /// Whether the last whole line has its line end.
-    is_ended: bool,
+    pub(super) is_ended: bool,
 }
 
 enum Line {
     Header(Header),
-    Game(Entry),
+    Game(GameLine),
 }
 
 impl Reader {
     pub(crate) fn open(path: &Path) -> Result<Reader, LabError> {
-        let input = BufReader::new(File::open(path).map_err(io_error(path))?);
-        Ok(Reader { path: path.to_owned(), input, line: 0, whole_bytes: 0, is_ended: true })
+        Ok(Reader::of(File::open(path).map_err(io_error(path))?, path))
+    }
+
+    pub(super) fn of(file: File, path: &Path) -> Reader {
+        let input = BufReader::new(file);
+        Reader { path: path.to_owned(), input, line: 0, whole_bytes: 0, is_ended: true }
     }
 
     pub(crate) fn damaged(&self, problem: impl ToString) -> LabError {
@@ -234,59 +178,4 @@ pub fn saved_seed(path: &Path) -> Result<Option<u64>, LabError> {
         return Ok(None);
     }
     Ok(Reader::open(path)?.header()?.map(|header| header.seed))
-}
-
-/// Appends to a saved run, which it holds against other writers.
-pub(crate) struct Writer {
-    path: PathBuf,
-    file: File,
-}
-
-impl Writer {
-    /// Starts a file, or reads the games that it has. It is changed only once all of it is sound.
-    pub(crate) fn resume(
-        path: &Path,
-        plan: &Plan,
-        seen: &mut Seen,
-        count: impl FnMut(usize, u64, Played),
-    ) -> Result<Writer, LabError> {
-        let failed = io_error(path);
-        if path.exists() && !path.is_file() {
-            return Err(failed(io::Error::other("a run can be saved only in a plain file")));
-        }
-        let file = OpenOptions::new().append(true).create(true).open(path).map_err(&failed)?;
-        // Some network file systems have no locks, which is no reason not to run.
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            return Err(failed(io::Error::other(
-                "another run is writing to it; give each shard a file of its own",
-            )));
-        }
-        let mut reader = Reader::open(path)?;
-        let saved = reader.header()?;
-        if let Some(saved) = &saved {
-            reader.check_same_run(saved, &plan.header)?;
-            if plan.header.shard.is_some() && saved.shard != plan.header.shard {
-                let [saved, wanted] = [saved.shard, plan.header.shard]
-                    .map(|shard: Option<Shard>| shard.map_or("the whole".into(), String::from));
-                return Err(LabError::OtherRun {
-                    path: path.to_owned(),
-                    what: "shard",
-                    saved,
-                    wanted,
-                });
-            }
-            reader.games(plan, seen, count)?;
-        }
-        file.set_len(reader.whole_bytes).map_err(&failed)?;
-        let mut writer = Writer { path: path.to_owned(), file };
-        writer.append(if reader.is_ended { "" } else { "\n" })?;
-        if saved.is_none() {
-            writer.append(&json_line(&plan.header))?;
-        }
-        Ok(writer)
-    }
-
-    pub(crate) fn append(&mut self, line: &str) -> Result<(), LabError> {
-        self.file.write_all(line.as_bytes()).map_err(io_error(&self.path))
-    }
 }

@@ -1,6 +1,6 @@
 //! The full screen, driven by keys and clicks.
 
-#![allow(dead_code, reason = "each example has a `main` of its own")]
+mod odd_games;
 
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
@@ -18,19 +18,16 @@ use rstest::rstest;
 use super::super::keeper::Keeper;
 use super::{App, Look, Sitting, view};
 
-#[path = "../../../../../../examples/bridg_it.rs"]
-mod bridg_it;
-#[path = "../../../../../../examples/geodesic_y.rs"]
-mod geodesic_y;
-#[path = "../../../../../../examples/master_y.rs"]
-mod master_y;
-#[path = "../../../../../../examples/rex.rs"]
-mod rex;
-
 static REGISTRY: LazyLock<Registry> = LazyLock::new(|| {
-    [bridg_it::game(), geodesic_y::game(), master_y::game(), rex::game()]
-        .into_iter()
-        .fold(hexkin::registry(), Registry::with)
+    let standard = [
+        hexkin_hex::game(),
+        hexkin_y::game(),
+        hexkin_havannah::game(),
+        hexkin_pex::game(),
+        hexkin_atoll::game(),
+        hexkin_nex::game(),
+    ];
+    standard.into_iter().chain(odd_games::all()).fold(Registry::new(), Registry::with)
 });
 const COLOUR: Look = Look { theme: Theme::BlueRed, colour: true, ascii: false };
 const ARROWS: [(KeyCode, (i64, i64)); 4] = [

@@ -1,0 +1,99 @@
+//! Where a new crate gets hexkin from.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use hexkin_core::internal::quoted;
+use serde_json::json;
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+#[derive(Debug, PartialEq)]
+pub enum Source {
+    Git { url: String, commit: Option<String> },
+    Registry,
+    Folder(PathBuf),
+}
+
+impl Source {
+    pub fn given(text: &str) -> Result<Source> {
+        let host = text.split_once(':').map_or("", |(host, _)| host);
+        let url = if text.contains("://") {
+            text.to_owned()
+        } else if host.contains('@') && !host.contains('/') {
+            // Cargo does not read the short form, user@host:path.
+            format!("ssh://{}", text.replacen(':', "/", 1))
+        } else {
+            ensure!(
+                holds_hexkin(Path::new(text)),
+                "{} is neither a git URL nor a folder with hexkin's Cargo.toml",
+                quoted(text)
+            );
+            return Ok(Source::Folder(text.into()));
+        };
+        Ok(Source::Git { url, commit: None })
+    }
+
+    /// After `cargo install`, the folder that it was built from is in a cache that Cargo clears out.
+    /// So what Cargo has noted about the install comes first.
+    pub fn of_this_program(built_from: Option<&Path>) -> Result<Source> {
+        let installs = std::env::current_exe().ok().and_then(|program| {
+            fs::read_to_string(program.ancestors().nth(2)?.join(".crates.toml")).ok()
+        });
+        let folder = built_from.filter(|folder| holds_hexkin(folder));
+        installs
+            .and_then(|list| Source::installed(&list))
+            .or(folder.map(|folder| Source::Folder(folder.into())))
+            .context("the source that this program was built from is gone; give --hexkin PATH_OR_GIT_URL")
+    }
+
+    fn installed(list: &str) -> Option<Source> {
+        let (origin, _) = list.split_once(&format!("\"hexkin {VERSION} ("))?.1.split_once(")\"")?;
+        match origin.split_once('+')? {
+            ("git", place) => {
+                let (url, commit) = place.rsplit_once('#')?;
+                let url = url.split_once('?').map_or(url, |(url, _branch)| url);
+                Some(Source::Git { url: url.to_owned(), commit: Some(commit.to_owned()) })
+            }
+            ("registry" | "sparse", _) => Some(Source::Registry),
+            _ => None,
+        }
+    }
+
+    /// The inside of the dependency's table. A JSON string is a TOML string too.
+    pub fn dependency(&self) -> Result<String> {
+        Ok(match self {
+            Source::Git { url, commit: None } => format!("git = {}", json!(url)),
+            Source::Git { url, commit: Some(commit) } => {
+                format!("git = {}, rev = {}", json!(url), json!(commit))
+            }
+            Source::Registry => format!("version = {}", json!(VERSION)),
+            Source::Folder(folder) => {
+                format!("path = {}", serde_json::to_string(&std::path::absolute(folder)?)?)
+            }
+        })
+    }
+}
+
+fn holds_hexkin(folder: &Path) -> bool {
+    let manifest = fs::read_to_string(folder.join("Cargo.toml")).unwrap_or_default();
+    manifest.lines().any(|line| line.trim() == r#"name = "hexkin""#)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use rstest::rstest;
+
+    #[rstest]
+    #[case("git+https://example.org/h?branch=main#ab12", Some(r#"git = "https://example.org/h", rev = "ab12""#.into()))]
+    #[case("registry+https://example.org/index", Some(format!(r#"version = "{VERSION}""#)))]
+    #[case("path+file:///home/me/hexkin", None)]
+    fn an_install_leads_back_to_its_origin(#[case] origin: &str, #[case] expected: Option<String>) {
+        let list = format!(
+            "[v1]\n\"hexkin-extra {VERSION} (git+file:///x#1)\" = []\n\"hexkin {VERSION} ({origin})\" = [\"hexkin\"]\n"
+        );
+        assert_eq!(Source::installed(&list).map(|source| source.dependency().unwrap()), expected);
+    }
+}

@@ -1,0 +1,84 @@
+//! Looking for puzzles on several threads, with a result that does not depend on how many.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, PoisonError};
+
+use anyhow::{Result, ensure};
+use hexkin_core::{Position, Rng, Rules};
+use hexkin_engine::internal::on_threads;
+use hexkin_engine::{Control, Puzzle};
+
+/// After this many games in a row with no new puzzle, the board has no more to give.
+const MOST_BARREN: usize = 200;
+
+/// What the games have given so far.
+#[derive(Default)]
+struct Harvest {
+    /// The games that ended before an earlier one did.
+    early: BTreeMap<u64, Option<Puzzle>>,
+    next: u64,
+    barren: usize,
+    seen: Vec<Position>,
+}
+
+impl Harvest {
+    /// The next new puzzle in the order of the games, if it is known yet.
+    fn next_puzzle(&mut self) -> Option<Puzzle> {
+        while self.barren < MOST_BARREN {
+            let puzzle = self.early.remove(&self.next)?;
+            (self.next, self.barren) = (self.next + 1, self.barren + 1);
+            if let Some(puzzle) = puzzle.filter(|new| !self.seen.contains(new.game.position())) {
+                self.seen.push(puzzle.game.position().clone());
+                self.barren = 0;
+                return Some(puzzle);
+            }
+        }
+        None
+    }
+}
+
+/// Gives `take` the puzzles of the seed's games, in the order of those games.
+pub fn find(
+    rules: &Rules,
+    seed: u64,
+    wanted: usize,
+    threads: usize,
+    note_game: impl Fn() + Sync,
+    take: impl FnMut(Puzzle) -> Result<()> + Send,
+) -> Result<()> {
+    let (control, begun) = (Control::new(), AtomicU64::new(0));
+    let shared = Mutex::new((Harvest::default(), take));
+    let work = || -> Result<()> {
+        loop {
+            let index = begun.fetch_add(1, Ordering::Relaxed);
+            let puzzle = Puzzle::from_play(rules, Rng::stream(seed, index).next_u64(), &control);
+            let (harvest, take) = &mut *shared.lock().unwrap_or_else(PoisonError::into_inner);
+            if control.is_stopped() {
+                return Ok(());
+            }
+            note_game();
+            harvest.early.insert(index, puzzle);
+            while harvest.seen.len() < wanted
+                && let Some(puzzle) = harvest.next_puzzle()
+            {
+                take(puzzle)?;
+            }
+            if harvest.seen.len() == wanted {
+                return Ok(());
+            }
+            ensure!(
+                harvest.barren < MOST_BARREN,
+                "found {} of {wanted} puzzles: {MOST_BARREN} more games of {} had none; try another size",
+                harvest.seen.len(),
+                rules.spec()
+            );
+        }
+    };
+    let work_and_stop = |_| {
+        let outcome = work();
+        control.stop();
+        outcome
+    };
+    on_threads(0..threads, work_and_stop).into_iter().collect()
+}

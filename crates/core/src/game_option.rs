@@ -1,0 +1,56 @@
+//! The options of a game.
+
+use crate::words::Unknown;
+
+/// A `KEY=VALUE` option of a game's spec.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct GameOption {
+    key: String,
+    values: Vec<String>,
+    help: String,
+}
+
+impl GameOption {
+    pub(crate) const SWAP: &str = "swap";
+
+    /// An option with its default, its other values, and a few words on what it does.
+    pub fn new(
+        key: &str,
+        default: impl ToString,
+        others: impl IntoIterator<Item = impl ToString>,
+        help: &str,
+    ) -> GameOption {
+        let mut values = vec![default.to_string().to_lowercase()];
+        for value in others.into_iter().map(|value| value.to_string().to_lowercase()) {
+            if !values.contains(&value) {
+                values.push(value);
+            }
+        }
+        GameOption { key: key.to_lowercase(), values, help: help.to_owned() }
+    }
+
+    /// The word before `=`.
+    pub fn key(&self) -> &str {
+        &self.key
+    }
+
+    /// The value for a spec that gives none.
+    pub fn default_value(&self) -> &str {
+        &self.values[0]
+    }
+
+    /// Every valid value, the default first.
+    pub fn values(&self) -> impl Iterator<Item = &str> {
+        self.values.iter().map(String::as_str)
+    }
+
+    pub(crate) fn check(&self, value: &str) -> Result<(), Unknown> {
+        let unknown = || Unknown::new(&format!("{} value", self.key), value, self.values());
+        self.values().any(|known| known == value).then_some(()).ok_or_else(unknown)
+    }
+
+    /// What the option does.
+    pub fn help(&self) -> &str {
+        &self.help
+    }
+}

@@ -1,0 +1,148 @@
+//! The levels, and the keys that change a search's budget.
+
+use std::fmt;
+use std::time::Duration;
+
+use hexkin_core::Unknown;
+
+use super::PlayerSpecError;
+use crate::mcts::Settings;
+use crate::threads::all_cores;
+use crate::units::{memory_text, parse_memory, parse_time, time_text};
+use crate::weights_choice::WeightsChoice;
+
+const DEFAULT_MEMORY: u64 = 1 << 30;
+pub(super) const MOST_SIMS: u64 = 1_000_000_000;
+pub(super) const MOST_THREADS: usize = 256;
+
+/// A searcher's budget, unless its spec gives another.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Level {
+    /// The simulations a move with playouts, and with weights.
+    sims: [u64; 2],
+    /// The chance in a guided search's first thoughts, in hundredths.
+    whim: u8,
+}
+
+/// Each name with a search behind it. `max` goes by the clock.
+pub(super) const SEARCHERS: [(&str, Option<Level>); 6] = [
+    ("beginner", Some(Level { sims: [16, 1], whim: 190 })),
+    ("easy", Some(Level { sims: [250, 2], whim: 100 })),
+    ("medium", Some(Level { sims: [3_000, 40], whim: 40 })),
+    ("hard", Some(Level { sims: [25_000, 1_500], whim: 0 })),
+    ("max", None),
+    ("mcts", Some(Level { sims: [10_000; 2], whim: 0 })),
+];
+const MAX_TIME: Duration = Duration::from_secs(3);
+const KEYS: [&str; 5] = ["sims", "time", "threads", "memory", "weights"];
+
+/// A searcher, with the keys that were written for it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) struct Searcher {
+    pub(super) name: &'static str,
+    pub(super) level: Option<Level>,
+    pub(super) sims: Option<u64>,
+    pub(super) time: Option<Duration>,
+    pub(super) threads: Option<usize>,
+    pub(super) memory: Option<u64>,
+    pub(super) weights: Option<WeightsChoice>,
+}
+
+impl Searcher {
+    /// The searcher of this name with these keys, if there is one of this name.
+    pub(super) fn parse<'a>(
+        name: &str,
+        mut parts: impl Iterator<Item = &'a str>,
+    ) -> Result<Option<Searcher>, PlayerSpecError> {
+        let Some(&(name, level)) = SEARCHERS.iter().find(|(known, _)| *known == name) else {
+            return Ok(None);
+        };
+        let mut search = Searcher { name, level, ..Searcher::default() };
+        parts.try_for_each(|part| search.set(part))?;
+        if name == "mcts" && search.time.is_none() {
+            search.sims = search.sims.or(level.map(|level| level.sims[0]));
+        }
+        Ok(Some(search))
+    }
+
+    fn set(&mut self, part: &str) -> Result<(), PlayerSpecError> {
+        fn fill<T>(
+            slot: &mut Option<T>,
+            value: Option<T>,
+            expected: &'static str,
+        ) -> Result<(), &'static str> {
+            match slot.replace(value.ok_or(expected)?) {
+                Some(_) => Err("the key is given twice"),
+                None => Ok(()),
+            }
+        }
+        let (key, value) = part.split_once('=').unwrap_or((part, ""));
+        let value = value.trim();
+        let filled = match key.trim().to_lowercase().as_str() {
+            "sims" => {
+                let sims =
+                    value.replace('_', "").parse().ok().filter(|n| (1..=MOST_SIMS).contains(n));
+                fill(&mut self.sims, sims, "sims is a whole number from 1 to 1000000000")
+            }
+            "time" => fill(
+                &mut self.time,
+                parse_time(value),
+                "time is from 1ms to 1000h, such as 500ms or 2s",
+            ),
+            "threads" => {
+                let threads = value.parse().ok().filter(|n| (1..=MOST_THREADS).contains(n));
+                fill(&mut self.threads, threads, "threads is a whole number from 1 to 256")
+            }
+            "memory" => fill(
+                &mut self.memory,
+                parse_memory(value),
+                "memory is from 1MiB to 1024GiB, such as 256MiB",
+            ),
+            "weights" => fill(
+                &mut self.weights,
+                WeightsChoice::parse(value),
+                "weights is builtin, none or a file",
+            ),
+            _ => return Err(Unknown::new("player option", key.trim(), KEYS).into()),
+        };
+        filled.map_err(|expected| PlayerSpecError::Value { part: part.to_owned(), expected })
+    }
+
+    pub(super) fn is_max(&self) -> bool {
+        self.level.is_none()
+    }
+
+    pub(super) fn settings(&self) -> Settings {
+        let (sims, time) = match (self.sims, self.time) {
+            (None, None) => (self.level.map(|level| level.sims), self.is_max().then_some(MAX_TIME)),
+            (sims, time) => (sims.map(|sims| [sims; 2]), time),
+        };
+        let default_threads = || if self.is_max() { all_cores().min(MOST_THREADS) } else { 1 };
+        let [sims, guided_sims] = sims.unwrap_or([MOST_SIMS; 2]);
+        Settings {
+            sims,
+            guided_sims,
+            whim: self.level.map_or(0.0, |level| f32::from(level.whim) / 100.0),
+            weights: self.weights.clone().unwrap_or(WeightsChoice::Builtin),
+            time,
+            threads: self.threads.unwrap_or_else(default_threads),
+            memory: usize::try_from(self.memory.unwrap_or(DEFAULT_MEMORY)).unwrap_or(usize::MAX),
+        }
+    }
+}
+
+impl fmt::Display for Searcher {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let values = [
+            self.sims.map(|sims| sims.to_string()),
+            self.time.map(time_text),
+            self.threads.map(|threads| threads.to_string()),
+            self.memory.map(memory_text),
+            self.weights.as_ref().map(WeightsChoice::to_string),
+        ];
+        let written =
+            KEYS.iter().zip(values).filter_map(|(key, value)| Some(format!("{key}={}", value?)));
+        let options = written.collect::<Vec<String>>().join(",");
+        f.pad(&format!("{}{}{options}", self.name, if options.is_empty() { "" } else { ":" }))
+    }
+}

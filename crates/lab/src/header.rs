@@ -1,0 +1,161 @@
+//! What decides a run's games. A saved run begins with it, and `report` rebuilds the run from that.
+
+use hexkin_core::Rules;
+use hexkin_engine::PlayerSpec;
+use serde::{Deserialize, Serialize};
+
+use crate::{Contestant, LabError, Shard};
+use crate::{FORMAT, Sprt};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Kind {
+    Compare,
+    Match,
+}
+
+/// All that decides a run's games.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Header {
+    /// It comes first, which is how readers of records know to pass over this line.
+    pub(crate) run: Kind,
+    pub(crate) format: u32,
+    pub(crate) engine: u32,
+    pub(crate) seed: u64,
+    pub(crate) specs: Vec<String>,
+    pub(crate) players: Vec<String>,
+    /// The checksum of the weights of each player at each game, where it has any.
+    #[serde(default)]
+    pub(crate) weights: Vec<String>,
+    pub(crate) games: u64,
+    /// Whether each game is also played without the pie rule.
+    pub(crate) no_pie: bool,
+    /// The simulations of the weaker player on each rung of the ladder.
+    pub(crate) ladder: Vec<u64>,
+    /// The games for each opening of the map.
+    pub(crate) opening_games: u64,
+    pub(crate) sprt: Option<Sprt>,
+    pub(crate) shard: Option<Shard>,
+}
+
+impl Header {
+    pub(crate) fn new(
+        run: Kind,
+        rules: &[Rules],
+        players: Vec<String>,
+        games: u64,
+        seed: u64,
+    ) -> Header {
+        Header {
+            run,
+            format: FORMAT,
+            engine: hexkin_engine::VERSION,
+            seed,
+            specs: rules.iter().map(|rules| rules.spec().to_string()).collect(),
+            players,
+            weights: Vec::new(),
+            games,
+            no_pie: false,
+            ladder: Vec::new(),
+            opening_games: 0,
+            sprt: None,
+            shard: None,
+        }
+    }
+
+    /// The header of a run that is about to begin. It fails if a player's weights cannot be used.
+    pub(crate) fn for_run(
+        &self,
+        rules: &[Rules],
+        players: &[Contestant],
+        shard: Option<Shard>,
+    ) -> Result<Header, LabError> {
+        let mut weights = Vec::new();
+        for spec in players.iter().filter_map(|player| player.spec.as_ref()) {
+            for rules in rules {
+                weights.extend(spec.weights_checksum(rules)?.map(|sum| format!("{sum:016x}")));
+            }
+        }
+        Ok(Header { weights, shard, ..self.clone() })
+    }
+
+    /// Whether a header from a file is one that a run could have written.
+    pub(crate) fn check(&self) -> Result<(), &'static str> {
+        let shape = match self.run {
+            Kind::Compare => self.players.len() == 1 && self.ladder.len() <= 64,
+            Kind::Match => {
+                self.players.len() == 2
+                    && self.specs.len() == 1
+                    && self.ladder.is_empty()
+                    && self.opening_games == 0
+                    && !self.no_pie
+            }
+        };
+        let numbers = self
+            .ladder
+            .iter()
+            .chain([&self.games, &self.opening_games])
+            .all(|&number| number <= 1 << 32);
+        if shape && numbers { Ok(()) } else { Err("no run has these games and players") }
+    }
+
+    /// Everything that two files must share to be one run, in words.
+    pub(crate) fn facts(&self) -> [(&'static str, String); 11] {
+        let or_off = |is_on: bool, text: String| if is_on { text } else { "off".to_owned() };
+        [
+            ("command", self.command_name().to_owned()),
+            ("list of games", self.specs.join(" ")),
+            ("player", self.players.join(" against ")),
+            ("seed", self.seed.to_string()),
+            ("engine version", self.engine.to_string()),
+            ("checksum of weights", or_off(!self.weights.is_empty(), self.weights.join(" "))),
+            ("number of games", self.games.to_string()),
+            ("run without the pie rule", or_off(self.no_pie, "on".into())),
+            ("ladder", or_off(!self.ladder.is_empty(), format!("{:?}", self.ladder))),
+            (
+                "opening map",
+                or_off(self.opening_games > 0, format!("{} games an opening", self.opening_games)),
+            ),
+            ("sequential test", self.sprt.map_or("off".into(), |sprt| sprt.to_string())),
+        ]
+    }
+
+    /// Whether the time used is a part of the result. Where a seed repeats the games, it is kept out,
+    /// so that the result and the saved run repeat too.
+    pub(crate) fn is_timed(&self) -> bool {
+        self.players
+            .iter()
+            .any(|name| name.parse().is_ok_and(|spec: PlayerSpec| !spec.is_repeatable()))
+    }
+
+    fn command_name(&self) -> &'static str {
+        match self.run {
+            Kind::Compare => "compare",
+            Kind::Match => "match",
+        }
+    }
+
+    /// The command line that repeats the whole run.
+    pub(crate) fn command(&self) -> String {
+        // A comma or an equals sign needs no quotes in any shell, and specs are full of them.
+        let quote = |word: &String| match word
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || "-_.:,=".contains(c))
+        {
+            true => word.clone(),
+            false => shlex::try_quote(word).unwrap_or_default().into_owned(),
+        };
+        let mut words = vec![format!("hexkin {}", self.command_name())];
+        words.extend(self.specs.iter().map(quote));
+        words.extend((self.run == Kind::Compare).then(|| "--player".to_owned()));
+        words.extend(self.players.iter().map(quote));
+        words.push(format!("--games {} --seed {}", self.games, self.seed));
+        words.extend(self.no_pie.then(|| "--no-pie".to_owned()));
+        words.extend((!self.ladder.is_empty()).then(|| "--ladder".to_owned()));
+        words.extend(
+            (self.opening_games > 0).then(|| format!("--opening-games {}", self.opening_games)),
+        );
+        words.extend(self.sprt.map(|sprt| format!("--sprt={sprt}")));
+        words.join(" ")
+    }
+}

@@ -1,0 +1,77 @@
+//! A review for the terminal.
+
+use hexkin_core::internal::listed;
+
+use super::{Mistake, Review};
+
+const CHART_LINES: usize = 9;
+
+impl Review {
+    /// The chances as a chart of up to `width` columns, and the mistakes in words.
+    pub fn text(&self, width: usize) -> String {
+        let mut text = format!(
+            "The first seat's chance, as {} sees it (seed {}):\n\n{}",
+            self.player,
+            self.seed,
+            self.chart(width)
+        );
+        if !self.turning_points.is_empty() {
+            text +=
+                &format!("\nThe lead changed with move {}.\n", listed(&self.turning_points, "and"));
+        }
+        let unproved =
+            self.proved.iter().rposition(|&is_proved| !is_proved).map_or(0, |last| last + 1);
+        if unproved + 1 < self.proved.len() {
+            let when =
+                if unproved == 0 { "the start".to_owned() } else { format!("move {unproved}") };
+            text += &format!("\nFrom {when} on, every chance is proved.\n");
+        }
+        text += if self.mistakes.is_empty() {
+            "\nNo move gave much away.\n"
+        } else {
+            "\nThe worst moves:\n"
+        };
+        for Mistake { number, seat, played, value, better, better_value, proved } in &self.mistakes
+        {
+            let [left, kept] = [value, better_value].map(|chance| 100.0 * chance);
+            let proof = if *proved { " (proved)" } else { "" };
+            text += &format!(
+                "{number:>4}. {seat} played {played} and had {left:.0}%; {better} would have kept {kept:.0}%{proof}\n"
+            );
+        }
+        text
+    }
+
+    fn chart(&self, width: usize) -> String {
+        let room = width.clamp(20, 100) - 8;
+        let (moves_each, columns_each) =
+            (self.chances.len().div_ceil(room), (room / self.chances.len()).clamp(1, 2));
+        let level = |chunk: &[f64]| {
+            ((1.0 - chunk[chunk.len() - 1]) * (CHART_LINES - 1) as f64).round() as usize
+        };
+        let (levels, middle) =
+            (self.chances.chunks(moves_each).map(level).collect::<Vec<usize>>(), CHART_LINES / 2);
+        let mut chart = String::new();
+        for line in 0..CHART_LINES {
+            let label = if line % middle == 0 {
+                format!("{}%", 100 - 50 * line / middle)
+            } else {
+                String::new()
+            };
+            let mark = |&level: &usize| match line {
+                _ if line == level => "*",
+                _ if line == middle => "-",
+                _ if (level.min(middle)..level.max(middle)).contains(&line) => ":",
+                _ => " ",
+            };
+            let marks: String =
+                levels.iter().map(|level| format!("{:columns_each$}", mark(level))).collect();
+            chart += format!("{label:>5} |{marks}").trim_end();
+            chart.push('\n');
+        }
+        let ticks = (0..levels.len())
+            .step_by(10)
+            .map(|tick| format!("{:<1$}", tick * moves_each, 10 * columns_each));
+        chart + format!(" move  {}", ticks.collect::<String>()).trim_end() + "\n"
+    }
+}
