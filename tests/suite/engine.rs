@@ -216,3 +216,17 @@ fn playouts_allocate_nothing() {
         assert!(many < few + 100, "{rules:?}: {few} allocations, then {many}");
     }
 }
+
+#[test]
+fn in_a_lost_game_it_plays_and_advises_a_move_near_the_stones() {
+    let game = game("y:9 b2 c4 d3 d4 b5 b4 c3 e3");
+    let mut searcher = searcher("hard", 1);
+    let advised = searcher.analyse(&game, 1, &Control::new()).unwrap().moves[0];
+    assert!(advised.proved && advised.value == 0.0);
+    for mv in [advised.mv, searcher.choose(&game, &Control::new()).unwrap().mv] {
+        let mut around = game.board().neighbours(mv.cells()[0]).iter();
+        let touches_red =
+            around.any(|&cell| game.position().stone(cell) == Some(hexkin::Stone::Red));
+        assert!(touches_red, "{}", mv.text(game.board()));
+    }
+}

@@ -67,6 +67,7 @@ impl Thought<'_> {
         let mut tried = Vec::new();
         let mut range = &sorted[..];
         while let Some(tally) = range.get(range.len() / 2)
+            && (tried.is_empty() || !self.budget.is_out_of_time())
             && let Some(steps) = self.search.best_move_from(tally.cell)
         {
             let tries_left = range.len().ilog2() + 1;

@@ -13,6 +13,7 @@ pub(super) fn add(analysis: &mut Analysis, game: &Game, settings: &Settings, con
         solver.matching(settings.sims / 2, game.position()).solve_moves(game, &moves, control);
     let value = |winner: Winner| winner.score_for(game.to_move());
 
+    let was_proved = analysis.moves[0].proved;
     let all_lose = solution.winner.filter(|&winner| value(winner) == 0.0);
     for (candidate, (_, winner)) in analysis.moves.iter_mut().zip(&solution.moves) {
         if let Some(winner) = winner.or(all_lose) {
@@ -21,8 +22,8 @@ pub(super) fn add(analysis: &mut Analysis, game: &Game, settings: &Settings, con
     }
     let Some(best) = solution.winner.map(value) else { return };
     let is_best = |candidate: &Candidate| candidate.proved && candidate.value == best;
-    // If every move loses, the solver's is the hardest to refute, and the search's may be idle.
-    let prefers_its_own = all_lose.is_some() || !analysis.moves.iter().any(is_best);
+    // A search that has not seen that every move loses may have put an idle one first.
+    let prefers_its_own = all_lose.is_some() && !was_proved || !analysis.moves.iter().any(is_best);
     if let Some(&mv) = solution.line.first().filter(|_| prefers_its_own) {
         let sims = analysis
             .moves

@@ -80,8 +80,10 @@ impl Thought<'_> {
     /// Once the sensible steps are refuted, the best of the rest is one too idle to have been looked
     /// at. A sensible one at least makes the opponent find the refutation.
     fn resist_in_a_lost_game(&self, ranking: &mut [Tally]) {
-        let is_lost = ranking.first().is_some_and(|best| best.value < AS_GOOD_AS_LOST);
-        let likeliest = self.search.likeliest().filter(|_| self.is_playing && is_lost);
+        let is_lost = ranking.first().is_some_and(|best| {
+            best.value < AS_GOOD_AS_LOST && (self.is_playing || best.proof.is_some())
+        });
+        let likeliest = self.search.likeliest().filter(|_| is_lost);
         if let Some(place) = ranking.iter().position(|tally| Some(tally.cell) == likeliest) {
             ranking[..=place].rotate_right(1);
         }
