@@ -155,6 +155,7 @@ impl Searching for Guided {
     fn run(&mut self, budget: Budget, control: &Control) -> u64 {
         let (shared, started) = (&self.shared, AtomicU64::new(0));
         let work = |judge: &mut Judge| {
+            judge.examiner.give_up_at(budget.deadline());
             let mut done = 0;
             while !budget.is_out_of_time()
                 && started.fetch_add(1, Ordering::Relaxed) < budget.sims.min(MOST_VISITS / 2)
@@ -165,6 +166,7 @@ impl Searching for Guided {
                     break;
                 }
             }
+            judge.examiner.give_up_at(None);
             done
         };
         on_threads(&mut self.judges, work).into_iter().sum()

@@ -9,6 +9,8 @@
 //!
 //! The lists are cut short for speed, which loses connections and never invents one.
 
+use std::time::Instant;
+
 use hexkin_core::{Colour, RegionSet};
 
 use super::{Bits, Graph, Layout};
@@ -19,6 +21,7 @@ const MOST_HALVES: usize = 20;
 const MOST_UNITED: usize = 4;
 /// The largest carrier between two empty cells. Such links are most of all, and the least use.
 const WIDEST_LOOSE: usize = 2;
+const LINKS_PER_CHECK: usize = 32;
 
 #[derive(Clone, Copy)]
 pub(super) struct End<B> {
@@ -96,6 +99,8 @@ pub(crate) struct Connections<B> {
     /// Links to take up, by the size of their carrier. The small ones go first, so that little is
     /// built on one that a later one makes needless.
     waiting: Vec<Vec<(u16, u16, B)>>,
+    /// When to make do with what has been found.
+    pub(super) deadline: Option<Instant>,
 }
 
 impl<B: Bits> Connections<B> {
@@ -108,9 +113,16 @@ impl<B: Bits> Connections<B> {
             }
             _ => None,
         };
+        let mut taken: usize = 0;
         for size in 0..self.waiting.len() {
             while let Some((one, other, carrier)) = self.waiting[size].pop() {
                 self.take_up(one.into(), other.into(), carrier);
+                taken += 1;
+                if taken.is_multiple_of(LINKS_PER_CHECK)
+                    && self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+                {
+                    return;
+                }
             }
             if goal.is_some_and(|(one, other)| !self.pair(one, other).links().is_empty()) {
                 return;

@@ -1,5 +1,7 @@
 //! All that is known about one position, for a search that keeps no graph of its own.
 
+use std::time::Instant;
+
 use hexkin_core::{Cell, Colour, Position};
 
 use super::{Bits, Connections, Graph, Layout};
@@ -17,6 +19,11 @@ pub(crate) struct Examiner {
 }
 
 impl Examiner {
+    /// An open board can take tens of milliseconds. Cut short, it finds less, and nothing false.
+    pub(crate) fn give_up_at(&mut self, deadline: Option<Instant>) {
+        (self.narrow.deadline, self.wide.deadline) = (deadline, deadline);
+    }
+
     /// `None` where connection knowledge is not sound, or the board too open.
     pub(crate) fn examine(&mut self, position: &Position) -> Option<Finding> {
         examine(&mut self.narrow, position).or_else(|| examine(&mut self.wide, position))
