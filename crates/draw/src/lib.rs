@@ -29,7 +29,6 @@ pub use palette::Theme;
 pub use picture::Picture;
 #[cfg(feature = "png")]
 pub use png::{PngError, png};
-use screen::Light;
 pub use text::TextStyle;
 
 /// What hexkin's own crates share. It may change in any release.

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use hexkin_core::{Cell, Game, Move, Position};
 
-use crate::{Light, Theme};
+use crate::Theme;
+use crate::screen::Light;
 
 /// A game as it stands, with the cells that deserve a second look.
 #[derive(Clone, Debug)]

@@ -43,7 +43,9 @@ fn deepest(game: &Game, wanted: usize) -> usize {
     let is_too_deep = |_: &usize| {
         for (game, product) in &mut games {
             *product *= game.legal_move_count() as f64;
-            game.position().random_move(&mut rng).map(|mv| game.play(mv));
+            if let Some(mv) = game.position().random_move(&mut rng) {
+                game.play(mv).ok();
+            }
         }
         games.iter().map(|(_, product)| product).sum::<f64>() / SAMPLES as f64 > MOST_POSITIONS
     };

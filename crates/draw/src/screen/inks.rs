@@ -4,7 +4,8 @@
 use anstyle::{Ansi256Color, Color};
 use hexkin_core::{Board, Stone};
 
-use crate::{Light, Theme};
+use crate::Theme;
+use crate::screen::Light;
 
 pub(super) const SHADES: usize = 5;
 type Shades = [u8; SHADES];

@@ -11,7 +11,8 @@ use anstyle::{AnsiColor, Effects, Style};
 use hexkin_core::{Cell, Colour, Stone};
 
 use crate::coordinates::needs_names;
-use crate::{Light, Picture, Theme};
+use crate::screen::Light;
+use crate::{Picture, Theme};
 pub(crate) use canvas::{Canvas, Spot};
 
 pub(crate) const CHAIN: char = '@';

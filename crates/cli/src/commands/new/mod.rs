@@ -60,6 +60,10 @@ impl Args {
             ("{{source}}", source.dependency()?),
         ];
 
+        // Starting from hexkin's lock file gets the versions that hexkin was tested with.
+        let hexkin = self.hexkin.as_deref().map(Path::new).or(built_from);
+        let lock = hexkin.and_then(|folder| fs::read(folder.join("Cargo.lock")).ok());
+
         let folder = Path::new(&self.name);
         match fs::create_dir(folder) {
             Err(error) if error.kind() == ErrorKind::AlreadyExists => {
@@ -67,7 +71,7 @@ impl Args {
             }
             other => other.with_context(|| format!("cannot make the folder {}", self.name))?,
         }
-        if let Err(error) = fill(folder, &fields, &source) {
+        if let Err(error) = fill(folder, &fields, lock) {
             // The folder is this command's own, and half a crate would only block a second try.
             fs::remove_dir_all(folder).ok();
             return Err(error);
@@ -100,7 +104,7 @@ fn check_name(name: &str, game: &str, registry: &Registry) -> Result<()> {
     Ok(())
 }
 
-fn fill(folder: &Path, fields: &[(&str, String)], source: &Source) -> Result<()> {
+fn fill(folder: &Path, fields: &[(&str, String)], lock: Option<Vec<u8>>) -> Result<()> {
     for (name, template) in TEMPLATES {
         let path = folder.join(name);
         fs::create_dir_all(path.parent().unwrap_or(folder))?;
@@ -109,12 +113,7 @@ fn fill(folder: &Path, fields: &[(&str, String)], source: &Source) -> Result<()>
             .fold(template.to_owned(), |text, (field, value)| text.replace(field, value));
         output::write_file(&path, text)?;
     }
-    // Starting from hexkin's lock file gets the versions that hexkin was tested with.
-    match source {
-        Source::Folder(hexkin) => fs::read(hexkin.join("Cargo.lock"))
-            .map_or(Ok(()), |lock| output::write_file(&folder.join("Cargo.lock"), lock)),
-        Source::Git { .. } | Source::Registry => Ok(()),
-    }
+    lock.map_or(Ok(()), |lock| output::write_file(&folder.join("Cargo.lock"), lock))
 }
 
 #[cfg(test)]
