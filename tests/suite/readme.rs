@@ -50,7 +50,7 @@ fn it_lists_every_page_and_all_links_lead_somewhere() {
             let has_heading = || {
                 let target = std::fs::read_to_string(&target).unwrap().to_lowercase();
                 let mut headings = target.lines().filter_map(|line| line.strip_prefix("## "));
-                headings.any(|heading| heading.replace(' ', "-") == anchor)
+                headings.any(|heading| heading.replace(['\'', ','], "").replace(' ', "-") == anchor)
             };
             assert!(anchor.is_empty() || has_heading(), "{name}: {link}");
         }
