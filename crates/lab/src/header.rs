@@ -4,8 +4,7 @@ use hexkin_core::Rules;
 use hexkin_engine::PlayerSpec;
 use serde::{Deserialize, Serialize};
 
-use crate::{Contestant, LabError, Shard};
-use crate::{FORMAT, Sprt};
+use crate::{Contestant, FORMAT, LabError, Shard, Sprt};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]

@@ -137,10 +137,7 @@ impl Searching for Guided {
     }
 
     fn likeliest(&self) -> Option<Cell> {
-        let root = &self.shared.lock().root;
-        let tried = root.edges.iter().map(|edge| (edge.cell, edge.prior));
-        let steps = tried.chain(root.untried.last().copied());
-        steps.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(cell, _)| cell)
+        self.shared.lock().root.likeliest().map(|(cell, _)| cell)
     }
 
     fn survey(&mut self, budget: Budget, control: &Control) -> u64 {

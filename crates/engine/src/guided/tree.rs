@@ -162,6 +162,12 @@ impl Node {
         self.edges.into_iter().find(|edge| edge.cell == cell)?.child.map(|child| *child)
     }
 
+    /// The step with the highest prior, and that prior.
+    pub(super) fn likeliest(&self) -> Option<(Cell, f32)> {
+        let tried = self.edges.iter().map(|edge| (edge.cell, edge.prior));
+        tried.chain(self.untried.last().copied()).max_by(|a, b| a.1.total_cmp(&b.1))
+    }
+
     /// An untried step gets its position's value, less something for being unlikely.
     pub(super) fn tallies(&self) -> impl Iterator<Item = Tally> {
         let tried = self.edges.iter().map(|edge| Tally {
@@ -170,12 +176,7 @@ impl Node {
             value: edge.value.into(),
             proof: edge.proof,
         });
-        let priors = self
-            .edges
-            .iter()
-            .map(|edge| edge.prior)
-            .chain(self.untried.last().map(|&(_, prior)| prior));
-        let likeliest = priors.fold(f32::MIN_POSITIVE, f32::max);
+        let likeliest = self.likeliest().map_or(0.0, |(_, prior)| prior).max(f32::MIN_POSITIVE);
         let rough =
             move |prior: f32| f64::from(self.value.max(0.01) * (prior / likeliest).powf(0.1));
         tried.chain(self.untried.iter().map(move |&(cell, prior)| Tally {

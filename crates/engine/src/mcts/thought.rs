@@ -83,8 +83,10 @@ impl Thought<'_> {
         let is_lost = ranking.first().is_some_and(|best| {
             best.value < AS_GOOD_AS_LOST && (self.is_playing || best.proof.is_some())
         });
-        let likeliest = self.search.likeliest().filter(|_| is_lost);
-        if let Some(place) = ranking.iter().position(|tally| Some(tally.cell) == likeliest) {
+        if is_lost
+            && let Some(cell) = self.search.likeliest()
+            && let Some(place) = ranking.iter().position(|tally| tally.cell == cell)
+        {
             ranking[..=place].rotate_right(1);
         }
     }

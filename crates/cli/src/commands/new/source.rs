@@ -9,7 +9,6 @@ use serde_json::json;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-#[derive(Debug, PartialEq)]
 pub enum Source {
     Git { url: String, commit: Option<String> },
     Registry,

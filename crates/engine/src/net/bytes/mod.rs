@@ -10,10 +10,10 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Avx2, Avx512, Level, Simd, f32x16};
 
 use super::Network;
+use super::forward::PARTS;
 use super::layers::{Block, WIDTH};
-use super::matrix::{Into, LANES, load};
+use super::matrix::{Into, load};
 
-const PARTS: usize = WIDTH / LANES;
 /// AVX-512 wants unsigned inputs, so they are moved up by this much.
 const SHIFT: i32 = 128;
 
