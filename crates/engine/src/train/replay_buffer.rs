@@ -11,13 +11,15 @@ use crate::nn::CELL_TARGETS;
 use crate::search::exact_value;
 use crate::search::puct::play;
 
-/// The value target is the TD(λ) return: this much the next position's target, and the rest the
-/// position's own search value. It is far less noisy than the result.
-const TD_LAMBDA: f32 = 0.85;
+/// The value target is the TD(λ) return: λ times the next position's target, and the rest the position's
+/// own search value. It is far less noisy than the result. Its horizon, `1 / (1 - λ)` steps, grows with
+/// the board, so that a result reaches the opening in as few generations on a large one.
+const CELLS_A_STEP_OF_HORIZON: f32 = 10.0;
+const MIN_HORIZON: f32 = 5.0;
 /// How often a position is drawn: after a full search, after a quick one, and once the game is decided.
 pub(super) const FULL_WEIGHT: usize = 6;
 const QUICK_WEIGHT: usize = 3;
-const DECIDED_WEIGHT: usize = 1;
+const DECIDED_WEIGHT: usize = 2;
 
 /// A game whose steps are known to be legal, with the targets that follow from its end.
 pub(super) struct ReplayedGame {
@@ -71,9 +73,11 @@ impl ReplayedGame {
         let mut blues =
             exact_value(Colour::Blue, position.outcome_by_side().unwrap_or(Outcome::Draw));
         let mut value_targets = vec![0.0; movers.len()];
+        let cells = rules.board().cell_count() as f32;
+        let lambda = 1.0 - 1.0 / (cells / CELLS_A_STEP_OF_HORIZON).max(MIN_HORIZON);
         for (place, &mover) in movers.iter().enumerate().rev() {
-            value_targets[place] = TD_LAMBDA * value_for(mover, Colour::Blue, blues)
-                + (1.0 - TD_LAMBDA) * game.searches[place].value;
+            value_targets[place] = lambda * value_for(mover, Colour::Blue, blues)
+                + (1.0 - lambda) * game.searches[place].value;
             blues = value_for(Colour::Blue, mover, value_targets[place]);
         }
         let owner = |cell: Cell| {
@@ -86,8 +90,11 @@ impl ReplayedGame {
         Some(ReplayedGame { board, game, value_targets, ending })
     }
 
+    /// Whether a game is decided is judged by the search before, and never by what followed. That would
+    /// draw upsets more often than they happen, and pull every value towards a half.
     fn weight(&self, place: usize) -> usize {
-        if (self.value_targets[place] - 0.5).abs() > DECIDED {
+        let before = &self.game.searches[place.saturating_sub(1)];
+        if (before.value - 0.5).abs() > DECIDED {
             DECIDED_WEIGHT
         } else if self.game.searches[place].is_full {
             FULL_WEIGHT
@@ -182,12 +189,24 @@ mod tests {
     fn targets_follow_from_the_end_of_the_game() {
         let game = game([0, 1, 2], [3, 2]).unwrap();
         let [red, blue] = game.value_targets[..] else { panic!("two searches") };
-        assert!((blue - 0.925).abs() < 1e-6 && (red - 0.13875).abs() < 1e-6, "{red} {blue}");
+        assert!((blue - 0.9).abs() < 1e-6 && (red - 0.18).abs() < 1e-6, "{red} {blue}");
         let targets =
             |mover, cell| Sample { game: &game, place: 0 }.cell_targets(mover, Cell::new(cell));
         assert_eq!(targets(Colour::Blue, 0), [true, false, true, false]);
         assert_eq!(targets(Colour::Red, 0), [false, true, false, true]);
         assert_eq!(targets(Colour::Red, 1), [true, false, false, false]);
+    }
+
+    #[test]
+    fn an_upset_is_drawn_no_more_often_than_the_expected_result() {
+        let weights = |steps: [u16; 3], values: [f32; 2]| {
+            let mut game = game(steps, [3, 2]).unwrap().game;
+            game.searches.iter_mut().zip(values).for_each(|(search, value)| search.value = value);
+            let game = ReplayedGame::new(0, &hexkin_hex::game().rules_at(2).unwrap(), game);
+            [0, 1].map(|place| game.as_ref().unwrap().weight(place))
+        };
+        assert_eq!(weights([0, 1, 2], [0.1, 1.0]), weights([0, 1, 2], [0.9, 0.5]));
+        assert_eq!(weights([0, 1, 2], [0.01, 1.0])[1], DECIDED_WEIGHT);
     }
 
     #[rstest]
