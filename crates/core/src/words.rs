@@ -34,6 +34,17 @@ pub fn printable(text: &str) -> String {
     safe
 }
 
+/// A win probability, as "62%". Only a proved one reads as "0%" or "100%".
+///
+/// ```
+/// use hexkin_core::words::probability;
+///
+/// assert_eq!([probability(0.998, false), probability(1.0, true)], ["99%", "100%"]);
+/// ```
+pub fn probability(value: f64, is_proved: bool) -> String {
+    format!("{:.0}%", 100.0 * if is_proved { value } else { value.clamp(0.01, 0.99) })
+}
+
 /// "a", "a and b" or "a, b and c", with `conjunction` for "and".
 pub fn listed<T: Display>(items: impl IntoIterator<Item = T>, conjunction: &str) -> String {
     let items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
+use hexkin_core::words::probability;
 use hexkin_core::{Game, Registry, Rules};
 use hexkin_draw::{Picture, TextStyle};
-use hexkin_frontend::{FAIR_RANGE, opening_picture, words};
+use hexkin_frontend::{FAIR_RANGE, opening_picture};
 use hexkin_session::{Opening, OpeningMap, OpeningProgress, OpeningSettings};
 use serde_json::{Value, json};
 
@@ -121,7 +122,7 @@ fn text(rules: &Rules, map: &OpeningMap, picture: &Picture<'_>, seed: u64) -> St
         let entry = |opening: &&Opening| match opening.proved {
             true => opening.mv.text(rules.board()),
             false => {
-                format!("{}:{}", opening.mv.text(rules.board()), words::percent(opening.value))
+                format!("{}:{}", opening.mv.text(rules.board()), probability(opening.value, false))
             }
         };
         let mut names: Vec<String> = found.iter().take(LISTED).map(entry).collect();

@@ -7,6 +7,7 @@ mod rating;
 mod rules;
 mod study;
 
+use hexkin_core::words::probability;
 use hexkin_core::{Seat, Winner};
 
 pub use lesson::{attempt_event, question};
@@ -15,7 +16,7 @@ pub use rating::{even_game, played_result, rating, rating_change, unrated};
 pub use rules::{option_text, rule_sheet};
 pub use study::{node_name, outlook, retry, study_event, verdict};
 
-/// A probability from 0 to 1, as "62%".
+/// A share from 0 to 1, as "62%".
 pub fn percent(value: f64) -> String {
     format!("{:.0}%", 100.0 * value)
 }
@@ -23,7 +24,7 @@ pub fn percent(value: f64) -> String {
 /// The mover's win probability after a move, or in words the result that is proved for it.
 pub fn chance(value: f64, proved: Option<Winner>, mover: Seat) -> String {
     match proved.map(Winner::seat) {
-        None => percent(value),
+        None => probability(value, false),
         Some(Some(winner)) if winner == mover => "proved win".to_owned(),
         Some(Some(_)) => "proved loss".to_owned(),
         Some(None) => "proved draw".to_owned(),

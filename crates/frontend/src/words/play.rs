@@ -4,7 +4,7 @@ use hexkin_core::{Game, Move, Seat};
 use hexkin_engine::{Analysis, Proof};
 use hexkin_session::{Event, Session, Wish};
 
-use super::{chance, counted, percent};
+use super::{chance, counted};
 
 /// An event in words. It must be the session's latest.
 pub fn play_event(session: &Session, event: &Event) -> String {
@@ -44,7 +44,7 @@ pub fn hint(game: &Game, analysis: &Analysis) -> String {
     let outlook = match best.proof {
         proof if proof == analysis.proof => chance(best.value, proof.map(Proof::winner), mover),
         Some(proof) if proof.winner().seat().is_none() => "at least a draw".to_owned(),
-        _ => percent(best.value),
+        _ => chance(best.value, None, mover),
     };
     format!("Try {} (your chance: {outlook}).", best.mv.text(game.board()))
 }

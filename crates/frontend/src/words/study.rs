@@ -4,7 +4,7 @@ use hexkin_core::tree::{Action, NodeId};
 use hexkin_core::{GameTree, Move};
 use hexkin_session::{Judgement, Ply, RetryStage, Study, StudyEvent};
 
-use super::percent;
+use super::{chance, percent};
 
 /// What a node does, in a word: its move, "start", "set-up" and so on.
 pub fn node_name(tree: &GameTree, node: NodeId) -> String {
@@ -36,7 +36,7 @@ pub fn outlook(study: &Study) -> Option<String> {
             } else {
                 game.colour_of(leader).to_string()
             };
-            format!("Chance: {who} {}", percent(found.value_for(leader)))
+            format!("Chance: {who} {}", chance(found.value_for(leader), None, leader))
         }
     })
 }

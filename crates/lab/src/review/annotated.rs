@@ -1,6 +1,7 @@
 //! A review written into its game: a remark on each mistake, and the better line as a variation.
 
 use hexkin_core::tree::{Action, Annotations, NodeId};
+use hexkin_core::words::probability;
 use hexkin_core::{Game, GameTree, Move, Rng, Seat};
 use hexkin_engine::{Player, PlayerSpec};
 
@@ -74,7 +75,10 @@ impl ReviewedGame {
             for (index, &mv) in line.iter().enumerate() {
                 let Ok(next) = tree.add(node, Action::Move(mv)) else { break };
                 if index == 0 {
-                    let kept = format!("This keeps {:.0}%.", 100.0 * mistake.better_value);
+                    let kept = format!(
+                        "This keeps {}.",
+                        probability(mistake.better_value, mistake.proved)
+                    );
                     remark(tree.annotations_mut(next), &kept);
                 }
                 node = next;

@@ -1,7 +1,7 @@
 //! A review for the terminal.
 
 use hexkin_core::Concession;
-use hexkin_core::words::listed;
+use hexkin_core::words::{listed, probability};
 
 use super::{Conceded, LEADS, Mistake, Review};
 
@@ -16,7 +16,7 @@ impl Conceded {
             (true, 1.0) => ("A won game", "a proved win".to_owned()),
             (true, 0.5) => ("A drawn game", "a proved draw".to_owned()),
             (false, LEADS..) => {
-                ("A game that looked won", format!("a chance of {:.0}%", 100.0 * value))
+                ("A game that looked won", format!("a chance of {}", probability(*value, false)))
             }
             _ => return None,
         };
@@ -27,11 +27,10 @@ impl Conceded {
 impl Mistake {
     pub(super) fn sentence(&self) -> String {
         let Mistake { seat, played, better, .. } = self;
-        let [left, kept] = [self.value, self.better_value].map(|value| 100.0 * value);
+        let [left, kept] =
+            [self.value, self.better_value].map(|value| probability(value, self.proved));
         let proof = if self.proved { " (proved)" } else { "" };
-        format!(
-            "{seat} played {played} and had {left:.0}%; {better} would have kept {kept:.0}%{proof}"
-        )
+        format!("{seat} played {played} and had {left}; {better} would have kept {kept}{proof}")
     }
 }
 

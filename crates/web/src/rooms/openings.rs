@@ -4,9 +4,10 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use hexkin_core::tree::Action;
+use hexkin_core::words::probability;
 use hexkin_core::{Game, GameTree, Move, Rules};
 use hexkin_draw::Picture;
-use hexkin_frontend::{FAIR_RANGE, opening_picture, words};
+use hexkin_frontend::{FAIR_RANGE, opening_picture};
 use hexkin_session::{Opening, OpeningMap, OpeningProgress, OpeningSettings};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -65,7 +66,7 @@ impl Openings {
         let all: Vec<&Opening> = openings.into_iter().collect();
         let entry = |opening: &&Opening| {
             let chance =
-                if opening.proved { "proved".into() } else { words::percent(opening.value) };
+                if opening.proved { "proved".into() } else { probability(opening.value, false) };
             json!({ "move": opening.mv.text(self.game.board()), "chance": chance })
         };
         json!({ "count": all.len(), "first": all.iter().take(LISTED).map(entry).collect::<Vec<Value>>() })

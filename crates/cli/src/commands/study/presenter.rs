@@ -299,7 +299,7 @@ impl Presenter {
             Some(1.0) => "win".to_owned(),
             Some(0.0) => "L".to_owned(),
             Some(_) => "=".to_owned(),
-            None => words::percent(line.value.clamp(0.01, 0.99)),
+            None => words::chance(line.value, None, mover),
         };
         // The best comes last, and so is the one that shows where two begin on one cell.
         let candidates = self.candidates().into_iter().rev();
