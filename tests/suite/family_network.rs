@@ -1,8 +1,8 @@
-//! The one network that has learned many games.
+//! The one network that has learned many games, and when a game with no weights gets it.
 
 use hexkin::engine::{PlayerSpec, Weights};
 use hexkin::lab::{Contestant, Match, Runner};
-use hexkin::{GameType, Rules};
+use hexkin::{Game, GameType, Rules};
 
 use crate::examples::{games, games_with_hooks};
 use crate::program::Sandbox;
@@ -19,7 +19,7 @@ fn checksum(player: &str, rules: &Rules) -> Option<u64> {
 #[test]
 fn it_beats_playouts_at_a_game_that_it_never_saw() {
     let [.., master_y] = games();
-    let players = ["mcts:sims=30,weights=family", "mcts:sims=300,weights=none"]
+    let players = ["mcts:sims=200,weights=family", "mcts:sims=300,weights=none"]
         .map(|spec| Contestant::parse(spec).unwrap());
     let result =
         Match::new(at_default_size(&master_y), players, 30, 1).run(&Runner::new()).unwrap();
@@ -27,14 +27,26 @@ fn it_beats_playouts_at_a_game_that_it_never_saw() {
 }
 
 #[test]
-fn any_game_gets_it_when_it_is_named_and_only_then() {
-    let [.., star, _] = games_with_hooks();
-    let star = at_default_size(&star);
-    let family = checksum("mcts:weights=family", &star);
+fn it_only_guides_playouts_in_a_game_that_it_has_not_learned() {
+    let ([.., master_y], spec) = (games(), "mcts:weights=family".parse::<PlayerSpec>().unwrap());
+    for (rules, has_learned) in [(rules("y:5"), true), (at_default_size(&master_y), false)] {
+        assert_eq!(spec.has_learned(&rules).unwrap(), has_learned);
+        let ownership = spec.searcher(1).unwrap().ownership(&Game::new(&rules)).unwrap();
+        assert_eq!(ownership.is_some(), has_learned);
+    }
+}
+
+#[test]
+fn a_game_with_no_weights_gets_it_only_where_it_wins_the_trial() {
+    let ([_, geodesic_y, ..], [.., star, _]) = (games(), games_with_hooks());
+    let [suited, unsuited] = [geodesic_y, star].map(|game| at_default_size(&game));
+    let family = checksum("mcts:weights=family", &unsuited);
     assert!(family.is_some());
-    assert_eq!(checksum("mcts:weights=family", &rules("y")), family);
-    assert_eq!(checksum("hard", &star), None);
+    assert_eq!(checksum("hard", &suited), family);
+    assert_eq!(checksum("hard", &unsuited), None);
+    // A game's own weights come first, and the rungs never change.
     assert_ne!(checksum("hard", &rules("y")), family);
+    assert_eq!(checksum("medium", &suited), None);
 }
 
 #[test]

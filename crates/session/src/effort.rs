@@ -12,8 +12,8 @@ pub(crate) fn with_evaluations(
     rules: &Rules,
     evaluations: u64,
 ) -> Result<PlayerSpec, PlayerError> {
-    let has_weights = spec.with_sims(1).weights_checksum(rules)?.is_some();
-    Ok(spec.with_sims(evaluations * if has_weights { 1 } else { PLAYOUTS_FOR_AN_EVALUATION }))
+    let has_learned = spec.with_sims(1).has_learned(rules)?;
+    Ok(spec.with_sims(evaluations * if has_learned { 1 } else { PLAYOUTS_FOR_AN_EVALUATION }))
 }
 
 pub(crate) fn searcher(spec: &PlayerSpec, seed: u64) -> Result<Mcts, PlayerError> {

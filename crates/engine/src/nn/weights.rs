@@ -44,7 +44,7 @@ pub(crate) struct PuctConstants {
 }
 
 impl PuctConstants {
-    pub(crate) const DEFAULT: PuctConstants = PuctConstants { c_puct: 0.8, fpu_reduction: 0.15 };
+    pub(crate) const DEFAULT: PuctConstants = PuctConstants { c_puct: 0.5, fpu_reduction: 0.15 };
 }
 
 /// What has been learned about one game, for all its sizes, or about a family of games. A clone is cheap.
@@ -85,6 +85,11 @@ impl Weights {
     /// How many positions of self-play they have learned from.
     pub fn positions(&self) -> u64 {
         self.positions
+    }
+
+    /// Whether this is one of the games that they were trained on. In any other, their values mislead.
+    pub(crate) fn has_learned(&self, rules: &Rules) -> bool {
+        self.games.iter().any(|game| game == rules.spec().name())
     }
 
     pub(crate) fn checksum(&self) -> u64 {

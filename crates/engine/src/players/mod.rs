@@ -1,5 +1,6 @@
 //! The players: the [`Player`] trait, the specs that name one, and each kind that hexkin has.
 
+mod family;
 mod mcts;
 mod outside;
 mod player;

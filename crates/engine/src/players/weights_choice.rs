@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use hexkin_core::Rules;
 
+use super::family;
 use super::player::PlayerError;
 use crate::nn::{FAMILY, Weights};
 
@@ -18,6 +19,7 @@ type Loaded = Result<Arc<Weights>, String>;
 
 #[derive(Clone, Debug)]
 pub(crate) enum WeightsChoice {
+    /// The game's own, or else the family network if that beats playouts.
     Builtin,
     Family,
     /// The frozen ones that the rungs play with.
@@ -44,6 +46,7 @@ impl WeightsChoice {
     pub(crate) fn load(&self, rules: &Rules) -> Result<Option<Arc<Weights>>, PlayerError> {
         let weights = match (self, rules.weights()) {
             (WeightsChoice::Family, _) => builtin(FAMILY),
+            (WeightsChoice::Builtin, None) if family::beats_playouts(rules) => builtin(FAMILY),
             (WeightsChoice::None, _) | (WeightsChoice::Builtin, None) => return Ok(None),
             (WeightsChoice::Builtin, Some(bytes)) => builtin(bytes),
             (WeightsChoice::Ladder, _) => match rules.ladder_weights() {

@@ -18,6 +18,14 @@ pub(crate) struct SearchParams {
     /// this power of its prior over the largest.
     pub(crate) untried_prior_exponent: f32,
     pub(crate) min_untried_value: f32,
+    /// PUCT: a step's lower confidence bound lies this many standard errors below its value. It counts
+    /// from this share of the most visits, and its variance is `lcb_prior_variance / visits` more than was seen.
+    pub(crate) lcb_standard_errors: f32,
+    pub(crate) lcb_visit_share: f32,
+    pub(crate) lcb_prior_variance: f32,
+    /// PUCT: the evaluation cache gets the search's memory divided by this, up to so many bytes.
+    pub(crate) cache_divisor: usize,
+    pub(crate) max_cache_bytes: usize,
 
     /// RAVE: a step's own results outweigh its AMAF results after at most the inverse of this many visits.
     pub(crate) rave_bias: f32,
@@ -31,6 +39,11 @@ pub(crate) struct SearchParams {
     pub(crate) new_bridge_bias: f32,
     pub(crate) saved_bridge_bias: f32,
     pub(crate) threat_bias: f32,
+    /// RAVE, guided by a network: the visits at which a node below the root gets its priors. A step's
+    /// progressive bias grows by `prior_bias` times this power of its prior.
+    pub(crate) visits_to_add_priors: u32,
+    pub(crate) prior_bias: f32,
+    pub(crate) prior_bias_exponent: f32,
 
     /// The share that a step gets when the move may go on after it.
     pub(crate) step_share: f64,
@@ -72,6 +85,11 @@ pub(crate) const PARAMS: SearchParams = SearchParams {
     visits_to_analyse: 24,
     untried_prior_exponent: 0.1,
     min_untried_value: 0.01,
+    lcb_standard_errors: 3.0,
+    lcb_visit_share: 0.15,
+    lcb_prior_variance: 0.01,
+    cache_divisor: 4,
+    max_cache_bytes: 64 << 20,
 
     rave_bias: 0.002,
     rave_prior_visits: 8.0,
@@ -79,6 +97,9 @@ pub(crate) const PARAMS: SearchParams = SearchParams {
     new_bridge_bias: 0.15,
     saved_bridge_bias: 0.3,
     threat_bias: 1.0,
+    visits_to_add_priors: 30,
+    prior_bias: 1.5,
+    prior_bias_exponent: 0.6,
 
     step_share: 0.6,
     forced_sims: 500,

@@ -19,7 +19,7 @@ use crate::solve::Solver;
 /// The limits of a search, from a player spec.
 #[derive(Clone, Debug)]
 pub(crate) struct Settings {
-    /// The simulations a move with playouts, and with a network.
+    /// The simulations a move with playouts, and with PUCT.
     pub(crate) playout_sims: u64,
     pub(crate) network_sims: u64,
     /// The scale of PUCT's root noise.
@@ -115,7 +115,7 @@ impl Mcts {
     }
 
     /// For each cell, the network's probabilities that blue, and that red, has a stone on it when
-    /// the game ends. `None` without weights.
+    /// the game ends. `None` without weights that have learned the game.
     ///
     /// # Errors
     /// If the game is over, or the weights are unusable.
@@ -124,7 +124,8 @@ impl Mcts {
             return Err(PlayerError::GameOver);
         }
         let weights = self.settings.weights.load(game.rules())?;
-        Ok(weights.map(|weights| Evaluator::new(weights, game.rules()).ownership(game.position())))
+        let learned = weights.filter(|weights| weights.has_learned(game.rules()));
+        Ok(learned.map(|weights| Evaluator::new(weights, game.rules()).ownership(game.position())))
     }
 
     /// The analysis, and the best move that it does not list.
@@ -138,6 +139,10 @@ impl Mcts {
         if game.is_over() {
             return Err(PlayerError::GameOver);
         }
+        if self.tree.is_none() {
+            // The family network's trial must not use up the time of the first search.
+            self.settings.weights.load(game.rules())?;
+        }
         let Settings { playout_sims, network_sims, time, .. } = self.settings;
         let mut budget = Budget::new(playout_sims, control.at_most(time).time_limit());
         let mut tactics = Tactics::new(game.position());
@@ -147,7 +152,7 @@ impl Mcts {
         }
         tactics.give_up_at(budget.deadline.extended_by(PARAMS.tactics_grace));
         let tree = self.tree_for(game)?;
-        if tree.has_network() {
+        if tree.is_puct() {
             budget.sims = network_sims;
         }
         MoveSearch::new(game, tree, purpose, budget, control)

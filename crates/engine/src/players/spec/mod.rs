@@ -124,12 +124,24 @@ impl PlayerSpec {
     /// # Errors
     /// If the weights cannot be read, or are of another game.
     pub fn weights_checksum(&self, rules: &Rules) -> Result<Option<u64>, PlayerError> {
-        let choice = match &self.0 {
+        Ok(self.weights_choice().load(rules)?.map(|weights| weights.checksum()))
+    }
+
+    /// Whether it has weights that have learned a game, so that a simulation is an evaluation by
+    /// the network. Otherwise it is a playout.
+    ///
+    /// # Errors
+    /// As for [`PlayerSpec::weights_checksum`].
+    pub fn has_learned(&self, rules: &Rules) -> Result<bool, PlayerError> {
+        Ok(self.weights_choice().load(rules)?.is_some_and(|weights| weights.has_learned(rules)))
+    }
+
+    fn weights_choice(&self) -> WeightsChoice {
+        match &self.0 {
             Kind::Searcher(search) => search.settings().weights,
             Kind::Solver => WeightsChoice::Builtin,
             _ => WeightsChoice::None,
-        };
-        Ok(choice.load(rules)?.map(|weights| weights.checksum()))
+        }
     }
 
     /// Whether it searches with `weights=builtin`, by its spec or by default.

@@ -27,7 +27,7 @@ pub(crate) struct RootedSearch {
 }
 
 impl RootedSearch {
-    /// PUCT if there are weights, and else RAVE.
+    /// PUCT with weights that have learned the game, and else RAVE, which any other weights guide.
     pub(crate) fn new(
         position: &Position,
         weights: Option<Arc<Weights>>,
@@ -37,15 +37,17 @@ impl RootedSearch {
         rng: Rng,
     ) -> RootedSearch {
         let search = match weights {
-            Some(weights) => Puct::new(position, weights, threads, memory, rng)
-                .with_root_noise(root_noise)
-                .into(),
-            None => Rave::new(position, threads, memory, rng).into(),
+            Some(weights) if weights.has_learned(position.rules()) => {
+                Puct::new(position, weights, threads, memory, rng)
+                    .with_root_noise(root_noise)
+                    .into()
+            }
+            weights => Rave::new(position, weights, threads, memory, rng).into(),
         };
         RootedSearch { search, path: Vec::new() }
     }
 
-    pub(crate) fn has_network(&self) -> bool {
+    pub(crate) fn is_puct(&self) -> bool {
         matches!(self.search, Search::Puct(_))
     }
 

@@ -4,6 +4,7 @@
 //! An evaluation takes far longer than a descent, so all threads share one tree behind one lock, and
 //! virtual loss keeps them apart (the tree parallelisation of Chaslot, Winands and van den Herik).
 
+mod cache;
 mod simulation;
 mod tree;
 mod worker;
@@ -14,11 +15,13 @@ use std::sync::{Arc, Mutex, PoisonError};
 use hexkin_core::{Cell, Position, Rng, Steps};
 
 use super::budget::Budget;
+use super::params::PARAMS;
 use super::stats::{EdgeStats, rank};
 use super::tree_search::{MAX_VISITS, TreeSearch};
 use crate::control::{Control, Deadline};
 use crate::nn::{Evaluator, Weights};
 use crate::threads::on_threads;
+use cache::EvaluationCache;
 use simulation::{Shared, Tree};
 pub(crate) use tree::Node;
 use worker::Worker;
@@ -54,9 +57,11 @@ impl Puct {
     ) -> Puct {
         let constants = weights.constants;
         let evaluator = Evaluator::new(weights, position.rules());
+        let for_cache = (memory / PARAMS.cache_divisor).min(PARAMS.max_cache_bytes);
+        let (cache, memory) = (Arc::new(EvaluationCache::new(for_cache)), memory - for_cache);
         let mut workers: Vec<Worker> =
-            (1..threads).map(|_| Worker::new(evaluator.fork())).collect();
-        workers.push(Worker::new(evaluator));
+            (1..threads).map(|_| Worker::new(evaluator.fork(), cache.clone())).collect();
+        workers.push(Worker::new(evaluator, cache));
         let tree = Mutex::new(Tree::new(workers[0].expand(position)));
         let shared =
             Shared { constants, position: position.clone(), tree, memory, uses_knowledge: true };
@@ -112,7 +117,7 @@ impl TreeSearch for Puct {
     }
 
     fn bytes(&self) -> usize {
-        self.shared.lock().bytes
+        self.shared.lock().bytes + self.workers[0].cache.bytes()
     }
 
     fn restart(&mut self, position: &Position) {
@@ -185,7 +190,18 @@ impl TreeSearch for Puct {
     }
 
     fn ranking(&self) -> Vec<EdgeStats> {
-        rank(self.position(), self.shared.lock().root.edge_stats())
+        let root = &self.shared.lock().root;
+        let mut ranking = rank(self.position(), root.edge_stats());
+        // Root noise and the bias towards finishing work through the visits, so there those decide.
+        let is_open = |best: &EdgeStats| best.proof.is_none() && best.value < PARAMS.won_value;
+        if self.root_noise == 0.0
+            && ranking.first().is_some_and(is_open)
+            && let Some(cell) = root.best_by_lcb()
+            && let Some(place) = ranking.iter().position(|edge| edge.cell == cell)
+        {
+            ranking[..=place].rotate_right(1);
+        }
+        ranking
     }
 
     fn edges_after(&self, steps: &[Cell]) -> Vec<EdgeStats> {

@@ -14,6 +14,8 @@ pub(crate) struct Edge {
     pub(super) virtual_loss: u32,
     /// The mover's win probability after it (Q).
     pub(crate) value: f32,
+    /// See [`Node::mean_square`].
+    mean_square: f32,
     pub(crate) proof: Option<Outcome>,
     pub(super) child: Option<Box<Node>>,
 }
@@ -23,12 +25,29 @@ pub(crate) struct Node {
     /// The mover's win probability, as the network gave it and as the search has it now.
     pub(crate) network_value: f32,
     pub(crate) value: f32,
+    /// The mean squared distance from a half of the values in its subtree, which is the same for
+    /// either side, and gives their variance.
+    mean_square: f32,
     pub(crate) proof: Option<Outcome>,
     pub(crate) edges: Vec<Edge>,
     /// The steps that have not been tried, with their priors, the highest last.
     pub(crate) untried: Vec<(Cell, f32)>,
     /// Whether connection knowledge has analysed it.
     pub(super) is_analysed: bool,
+}
+
+fn square_from_half(value: f32) -> f32 {
+    (value - 0.5).powi(2)
+}
+
+impl Edge {
+    /// Its value less a multiple of that value's standard error. It must have been visited.
+    fn lower_confidence_bound(&self) -> f32 {
+        let visits = self.visits as f32;
+        let variance = (self.mean_square - square_from_half(self.value)).max(0.0)
+            + PARAMS.lcb_prior_variance / visits;
+        self.value - PARAMS.lcb_standard_errors * (variance / visits).sqrt()
+    }
 }
 
 impl Node {
@@ -40,6 +59,7 @@ impl Node {
             mover,
             network_value,
             value: network_value,
+            mean_square: square_from_half(network_value),
             proof,
             edges: Vec::new(),
             untried: steps,
@@ -80,6 +100,7 @@ impl Node {
                 visits: 0,
                 virtual_loss: 0,
                 value: self.value,
+                mean_square: self.mean_square,
                 proof: None,
                 child: None,
             });
@@ -115,6 +136,7 @@ impl Node {
     pub(super) fn update_edge(&mut self, index: usize) {
         let edge = &mut self.edges[index];
         if let Some(child) = &edge.child {
+            edge.mean_square = child.mean_square;
             (edge.value, edge.proof) = (
                 if child.mover == self.mover { child.value } else { 1.0 - child.value },
                 child.proof,
@@ -141,11 +163,26 @@ impl Node {
             });
         }
         let (mut sum, mut visits) = (self.network_value, 1.0);
+        let mut squares = square_from_half(self.network_value);
         for edge in self.edges.iter().filter(|edge| !self.is_lost(edge)) {
             sum += edge.value * edge.visits as f32;
+            squares += edge.mean_square * edge.visits as f32;
             visits += edge.visits as f32;
         }
         self.value = self.proof.map_or(sum / visits, |outcome| exact_value(self.mover, outcome));
+        self.mean_square = self.proof.map_or(squares / visits, |_| square_from_half(self.value));
+    }
+
+    /// The unproved step with the highest lower confidence bound (LCB), as in Leela Zero, among those
+    /// with a fair share of the visits. It has often overtaken the most visited one too late to catch up.
+    pub(super) fn best_by_lcb(&self) -> Option<Cell> {
+        let open = || self.edges.iter().filter(|edge| edge.proof.is_none());
+        let most = open().map(|edge| edge.visits).max()?;
+        let least = (PARAMS.lcb_visit_share * most as f32).max(2.0);
+        let bounds = open()
+            .filter(|edge| edge.visits as f32 >= least)
+            .map(|edge| (edge.cell, edge.lower_confidence_bound()));
+        bounds.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(cell, _)| cell)
     }
 
     /// Drops all steps outside a mustplay region: if any step wins, one of these does.
@@ -241,5 +278,36 @@ impl Node {
                 child.prune(min_visits);
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use rstest::rstest;
+
+    /// A root whose steps have these visits, values and standard deviations.
+    fn root(steps: &[(u32, f32, f32)]) -> Node {
+        let cells = (0..steps.len()).map(|index| (Cell::new(index), 0.5));
+        let mut node = Node::new(Colour::Blue, 0.5, cells.collect());
+        for (index, &(visits, value, deviation)) in steps.iter().enumerate() {
+            node.edge_for(Cell::new(index));
+            let edge = &mut node.edges[index];
+            (edge.visits, edge.value) = (visits, value);
+            edge.mean_square = square_from_half(value) + deviation.powi(2);
+        }
+        node
+    }
+
+    #[rstest]
+    #[case::clearly_better((50, 0.60, 0.1), 1)]
+    #[case::within_its_error((20, 0.52, 0.1), 0)]
+    #[case::better_but_unsteady((50, 0.60, 0.4), 0)]
+    #[case::too_few_visits((10, 0.90, 0.0), 0)]
+    fn a_less_visited_step_is_chosen_only_if_it_is_surely_better(
+        #[case] rival: (u32, f32, f32),
+        #[case] chosen: usize,
+    ) {
+        assert_eq!(root(&[(100, 0.5, 0.1), rival]).best_by_lcb(), Some(Cell::new(chosen)));
     }
 }

@@ -1,7 +1,10 @@
 //! What each search thread has to itself.
 
+use std::sync::Arc;
+
 use hexkin_core::{Outcome, Position};
 
+use super::cache::EvaluationCache;
 use super::tree::Node;
 use crate::knowledge::{Analyser, Sides};
 use crate::nn::{Evaluation, Evaluator};
@@ -9,12 +12,13 @@ use crate::nn::{Evaluation, Evaluator};
 /// Scratch buffers for one search thread.
 pub(super) struct Worker {
     evaluator: Evaluator,
+    pub(super) cache: Arc<EvaluationCache>,
     pub(super) analyser: Analyser,
 }
 
 impl Worker {
-    pub(super) fn new(evaluator: Evaluator) -> Worker {
-        Worker { evaluator, analyser: Analyser::default() }
+    pub(super) fn new(evaluator: Evaluator, cache: Arc<EvaluationCache>) -> Worker {
+        Worker { evaluator, cache, analyser: Analyser::default() }
     }
 
     /// Expansion: the node for a new leaf.
@@ -23,7 +27,7 @@ impl Worker {
         if let Some(outcome) = position.outcome_by_side() {
             return Node::decided(mover, outcome);
         }
-        match self.evaluator.evaluate(position) {
+        match self.cache.evaluate(&mut self.evaluator, position) {
             Evaluation::Win(cell) => Node::decided_by(mover, cell, Outcome::Win(mover)),
             Evaluation::Loss(cell) => Node::decided_by(mover, cell, Outcome::Win(mover.other())),
             Evaluation::Estimate { value, priors } => Node::new(mover, value, priors),

@@ -19,6 +19,7 @@ use super::budget::Budget;
 use super::stats::{EdgeStats, rank};
 use super::tree_search::TreeSearch;
 use crate::control::Control;
+use crate::nn::{Evaluator, Weights};
 use crate::threads::on_threads;
 use bridges::Bridges;
 use tree::Node;
@@ -28,20 +29,33 @@ use worker::Worker;
 pub(crate) struct Rave {
     workers: Vec<Worker>,
     bridges: Arc<Bridges>,
+    /// A network whose priors become progressive biases, as in MoHex-CNN (Gao, Hayward and Müller).
+    /// Its values are not used, so the playouts can overrule one that has the game wrong.
+    evaluator: Option<Evaluator>,
     memory_each: usize,
     rng: Rng,
 }
 
 impl Rave {
-    pub(crate) fn new(position: &Position, threads: usize, memory: usize, rng: Rng) -> Rave {
+    pub(crate) fn new(
+        position: &Position,
+        weights: Option<Arc<Weights>>,
+        threads: usize,
+        memory: usize,
+        rng: Rng,
+    ) -> Rave {
         let bridges = Arc::new(Bridges::new(position.rules()));
-        let mut search = Rave { workers: Vec::new(), bridges, memory_each: memory / threads, rng };
+        let evaluator = weights.map(|weights| Evaluator::new(weights, position.rules()));
+        let mut search =
+            Rave { workers: Vec::new(), bridges, evaluator, memory_each: memory / threads, rng };
         search.workers = (0..threads).map(|_| search.worker_at(position)).collect();
         search
     }
 
     fn worker_at(&mut self, position: &Position) -> Worker {
-        Worker::new(position, self.bridges.clone(), self.memory_each, Rng::new(self.rng.next_u64()))
+        let (evaluator, rng) =
+            (self.evaluator.as_ref().map(Evaluator::fork), Rng::new(self.rng.next_u64()));
+        Worker::new(position, self.bridges.clone(), evaluator, self.memory_each, rng)
     }
 }
 
@@ -66,7 +80,7 @@ impl TreeSearch for Rave {
 
     fn favour(&mut self, cells: &[Cell], bias: f32) {
         for worker in &mut self.workers {
-            worker.root_mut().favour(cells, bias);
+            worker.root_mut().add_biases(|cell| if cells.contains(&cell) { bias } else { 0.0 });
         }
     }
 

@@ -70,6 +70,8 @@ pub(super) struct Node {
     /// How many edges have no proof yet.
     open: u16,
     has_draw: bool,
+    /// Whether its biases include a network's priors.
+    pub(super) has_priors: bool,
     visits: u32,
     proof: Option<Outcome>,
 }
@@ -91,6 +93,7 @@ impl Node {
             edge_count: edges.len() as u16,
             open: edges.len() as u16,
             has_draw: false,
+            has_priors: false,
             visits: 0,
             // Only a faulty turn rule leads here with no step; it must not hang the search.
             proof: edges.is_empty().then_some(Outcome::Draw),
@@ -189,13 +192,11 @@ impl Node {
         }
     }
 
-    /// Adds to the bias of the steps on these cells.
-    pub(super) fn favour(&mut self, cells: &[Cell], bias: f32) {
+    /// Adds to each step's bias.
+    pub(super) fn add_biases(&mut self, bias_of: impl Fn(Cell) -> f32) {
         for block in &mut self.blocks {
-            for (cell, earlier) in block.cells.iter().zip(&mut block.biases) {
-                if cells.contains(cell) {
-                    *earlier += bias;
-                }
+            for (&cell, bias) in block.cells.iter().zip(&mut block.biases) {
+                *bias += bias_of(cell);
             }
         }
     }
