@@ -5,6 +5,7 @@ use hexkin::lab::{Contestant, Match, Runner};
 use hexkin::{Game, Move, Outcome, Rules};
 use rstest::rstest;
 
+use crate::program::Sandbox;
 use crate::support::*;
 
 const PLAYOUTS: &str = "mcts:sims=10000,weights=none";
@@ -217,10 +218,20 @@ fn playouts_allocate_nothing() {
     }
 }
 
+const LOST_GAME: &str = "y:9 b2 c4 d3 d4 b5 b4 c3 e3";
+
+#[test]
+fn in_a_lost_game_it_plays_the_first_choice_of_its_policy() {
+    let game = game(LOST_GAME);
+    assert_eq!(choose("hard", &game, 1), choose("mcts:sims=1", &game, 1));
+}
+
+/// With the frozen weights, since better ones may block from further off.
 #[test]
 fn in_a_lost_game_it_plays_and_advises_a_move_near_the_stones() {
-    let game = game("y:9 b2 c4 d3 d4 b5 b4 c3 e3");
-    let mut searcher = searcher("hard", 1);
+    let (game, sandbox) = (game(LOST_GAME), Sandbox::new());
+    sandbox.write("frozen", game.rules().ladder_weights().unwrap());
+    let mut searcher = searcher(&format!("hard:weights={}", sandbox.path("frozen").display()), 1);
     let advised = searcher.analyse(&game, 1, &Control::new()).unwrap().moves[0];
     assert!(advised.proved && advised.value == 0.0);
     for mv in [advised.mv, searcher.choose(&game, &Control::new()).unwrap().mv] {
