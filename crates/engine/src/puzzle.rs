@@ -99,7 +99,9 @@ fn is_obvious(position: &Position) -> bool {
 /// The winning moves of a position that may be a puzzle. `None` if it is beyond the solver's effort.
 fn winning_moves(game: &Game, control: &Control) -> Option<Vec<Move>> {
     let (position, mover) = (game.position(), Winner::from(game.to_move()));
-    let solver = |share: u64| Solver::new().line_length(0).matching(SOLVER_SIMS / share, position);
+    let solver = |share: u64| {
+        Solver::new().without_network().line_length(0).matching(SOLVER_SIMS / share, position)
+    };
     if solver(4).solve(game, control).winner? != mover {
         return Some(Vec::new());
     }

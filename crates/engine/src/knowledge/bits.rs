@@ -20,6 +20,7 @@ pub(crate) trait Bits:
 {
     const WIDTH: usize;
     const NONE: Self;
+    const ALL: Self;
 
     fn one(place: usize) -> Self;
     fn len(self) -> usize;
@@ -66,6 +67,7 @@ macro_rules! bits {
         impl Bits for $number {
             const WIDTH: usize = <$number>::BITS as usize;
             const NONE: Self = 0;
+            const ALL: Self = !0;
 
             #[inline]
             fn one(place: usize) -> Self {

@@ -12,8 +12,10 @@
 //!
 //! The lists are cut short for speed, which loses connections and never invents one.
 
+use fearless_simd::{Level, dispatch};
 use hexkin_core::{Colour, RegionSet};
 
+use super::carriers::Carriers;
 use super::{Bits, Graph, Layout};
 use crate::control::Deadline;
 
@@ -35,57 +37,57 @@ pub(super) struct End<B> {
 
 #[derive(Clone, Copy)]
 pub(super) struct Pair<B> {
-    fulls: [B; MAX_FULLS],
-    semis: [B; MAX_SEMIS],
+    fulls: Carriers<B, MAX_FULLS>,
+    semis: Carriers<B, MAX_SEMIS>,
     /// The cells common to all its semis.
     common: B,
-    full_count: u8,
-    semi_count: u8,
 }
 
 impl<B: Bits> Pair<B> {
-    const NEW: Pair<B> = Pair {
-        fulls: [B::NONE; _],
-        semis: [B::NONE; _],
-        common: B::NONE,
-        full_count: 0,
-        semi_count: 0,
-    };
+    const NEW: Pair<B> = Pair { fulls: Carriers::NONE, semis: Carriers::NONE, common: B::ALL };
 
     #[inline]
     pub(super) fn fulls(&self) -> &[B] {
-        &self.fulls[..usize::from(self.full_count)]
+        &self.fulls
     }
 
     #[inline]
     pub(super) fn semis(&self) -> &[B] {
-        &self.semis[..usize::from(self.semi_count)]
+        &self.semis
     }
 
-    #[inline]
+    #[inline(always)]
     fn has_full_within(&self, cells: B) -> bool {
-        self.fulls().iter().any(|full| full.is_within(cells))
+        self.fulls.any_within(cells)
     }
 
     /// Adds a full that holds no other, unless there are enough smaller ones.
+    #[inline(always)]
     fn add_full(&mut self, carrier: B) -> bool {
-        let mut kept = 0;
-        for index in 0..usize::from(self.full_count) {
-            self.fulls[kept] = self.fulls[index];
-            kept += usize::from(!carrier.is_within(self.fulls[index]));
+        self.fulls.drop_supersets_of(carrier);
+        if self.fulls.push(carrier) {
+            return true;
         }
-        self.full_count = (kept + 1).min(MAX_FULLS) as u8;
-        let largest = || {
-            (0..kept)
-                .max_by_key(|&index| self.fulls[index].len())
-                .filter(|&index| self.fulls[index].len() > carrier.len())
-        };
-        let place = if kept < MAX_FULLS { Some(kept) } else { largest() };
-        if let Some(place) = place {
-            self.fulls[place] = carrier;
+        let largest = self.fulls.largest();
+        let is_smaller = carrier.len() < self.fulls[largest].len();
+        if is_smaller {
+            self.fulls.replace(largest, carrier);
         }
-        place.is_some()
+        is_smaller
     }
+}
+
+/// The kinds of full from an end: to a group or a region, and to a cell by a small or a larger carrier.
+const TO_GROUP: usize = 0;
+const TO_NEAR_CELL: usize = 1;
+const TO_FAR_CELL: usize = 2;
+
+/// The fulls of one kind from one end that the AND rule has been applied to.
+#[derive(Default)]
+struct Processed<B> {
+    far_ends: Vec<u16>,
+    /// Each carrier, with the far end's cell.
+    cells: Vec<B>,
 }
 
 /// One colour's connections, and the scratch buffers to find them, which last from one graph to the next.
@@ -95,9 +97,8 @@ pub(crate) struct Connections<B> {
     pub(super) ends: Vec<End<B>>,
     /// Each wanted region's end.
     terminals: Vec<(usize, usize)>,
-    /// For each end, the far ends of its fulls, and their carriers with the far end's cell.
-    far_ends: Vec<Vec<u16>>,
-    far_cells: Vec<Vec<B>>,
+    /// By end, then by kind.
+    processed: Vec<[Processed<B>; 3]>,
     /// One more than each pair's place in `pairs`, or 0.
     slots: Vec<u32>,
     pairs: Vec<Pair<B>>,
@@ -118,6 +119,12 @@ impl<B: Bits> Connections<B> {
             }
             _ => None,
         };
+        dispatch!(Level::new(), _simd => self.process_queue(goal));
+    }
+
+    /// It and all that it calls are inlined into a `dispatch!`, for vectors and a population count.
+    #[inline(always)]
+    fn process_queue(&mut self, goal: Option<(usize, usize)>) {
         let mut processed: usize = 0;
         for size in 0..self.queue.len() {
             while let Some((one, other, carrier)) = self.queue[size].pop() {
@@ -174,10 +181,11 @@ impl<B: Bits> Connections<B> {
             self.ends.push(End { cell: B::NONE, conducts: false });
         }
         let count = self.ends.len();
-        self.far_ends.resize_with(count.max(self.far_ends.len()), Vec::new);
-        self.far_cells.resize_with(self.far_ends.len(), Vec::new);
-        self.far_ends.iter_mut().for_each(Vec::clear);
-        self.far_cells.iter_mut().for_each(Vec::clear);
+        self.processed.resize_with(count.max(self.processed.len()), Default::default);
+        for processed in self.processed.as_flattened_mut() {
+            processed.far_ends.clear();
+            processed.cells.clear();
+        }
         self.slots.clear();
         self.slots.resize(count * count, 0);
         self.pairs.clear();
@@ -195,8 +203,8 @@ impl<B: Bits> Connections<B> {
     }
 
     /// The far end of each full from an end.
-    pub(super) fn connected_to(&self, end: usize) -> &[u16] {
-        &self.far_ends[end]
+    pub(super) fn connected_to(&self, end: usize) -> impl Iterator<Item = usize> {
+        self.processed[end].iter().flat_map(|kind| &kind.far_ends).map(|&far| far.into())
     }
 
     #[inline]
@@ -204,17 +212,18 @@ impl<B: Bits> Connections<B> {
         &self.pairs[self.slots[one * self.ends.len() + other] as usize]
     }
 
-    #[inline]
+    #[inline(always)]
     fn slot(&mut self, one: usize, other: usize) -> usize {
         let count = self.ends.len();
         if self.slots[one * count + other] == 0 {
             self.slots[one * count + other] = self.pairs.len() as u32;
             self.slots[other * count + one] = self.pairs.len() as u32;
-            self.pairs.push(Pair { common: !B::NONE, ..Pair::NEW });
+            self.pairs.push(Pair::NEW);
         }
         self.slots[one * count + other] as usize
     }
 
+    #[inline(always)]
     fn add_full(&mut self, one: usize, other: usize, carrier: B) {
         let slot = self.slot(one, other);
         if self.pairs[slot].add_full(carrier) {
@@ -222,96 +231,109 @@ impl<B: Bits> Connections<B> {
         }
     }
 
+    #[inline(always)]
     fn process(&mut self, one: usize, other: usize, carrier: B) {
         if !self.pair(one, other).fulls().contains(&carrier) {
             return;
         }
+        let is_small = carrier.len() <= MAX_CELL_TO_CELL_CARRIER;
         for (middle, end) in [(one, other), (other, one)] {
-            let used = carrier | self.ends[end].cell;
+            let cell = self.ends[end].cell;
+            let kind = match (cell.is_empty(), is_small) {
+                (true, _) => TO_GROUP,
+                (false, true) => TO_NEAR_CELL,
+                (false, false) => TO_FAR_CELL,
+            };
             if self.ends[middle].conducts {
-                self.and_rule(middle, end, carrier, used);
+                // Between two cells only small carriers are kept, so most pairs need no look.
+                for partners in 0..=TO_FAR_CELL - kind {
+                    self.and_rule(middle, partners, end, carrier);
+                }
             }
-            self.far_ends[middle].push(end as u16);
-            self.far_cells[middle].push(used);
+            let processed = &mut self.processed[middle][kind];
+            processed.far_ends.push(end as u16);
+            processed.cells.push(carrier | cell);
         }
     }
 
-    /// Joins a new full from `end` to `middle` with each older full from `middle`.
-    #[inline]
-    fn and_rule(&mut self, middle: usize, end: usize, carrier: B, used: B) {
-        let (key, is_cell) = (self.ends[middle].cell, !self.ends[end].cell.is_empty());
-        for index in 0..self.far_cells[middle].len() {
-            let cells = self.far_cells[middle][index];
-            if cells.meets(used) {
-                continue;
+    /// Joins a new full from `end` to `middle` with each older full of one kind from `middle`.
+    #[inline(always)]
+    fn and_rule(&mut self, middle: usize, kind: usize, end: usize, carrier: B) {
+        let (key, cell) = (self.ends[middle].cell, self.ends[end].cell);
+        let is_cell_to_cell = !cell.is_empty() && kind != TO_GROUP;
+        let older = std::mem::take(&mut self.processed[middle][kind]);
+        for (cells, far_ends) in older.cells.chunks(64).zip(older.far_ends.chunks(64)) {
+            // A branch for each would be mispredicted half the time.
+            let mut apart: u64 = 0;
+            for (index, cells) in cells.iter().enumerate() {
+                apart |= u64::from(!cells.meets(carrier | cell)) << index;
             }
-            let far = usize::from(self.far_ends[middle][index]);
-            let far_cell = self.ends[far].cell;
-            let joined = carrier | cells & !far_cell | key;
-            let is_cell_to_cell = is_cell && !far_cell.is_empty();
-            if far == end
-                || is_cell_to_cell
-                    && joined.len() + usize::from(!key.is_empty()) > MAX_CELL_TO_CELL_CARRIER
-                || self.pair(end, far).has_full_within(joined)
-            {
-                continue;
-            }
-            if key.is_empty() {
-                self.add_full(end, far, joined);
-            } else {
-                self.add_semi(end, far, joined);
+            for index in apart.places() {
+                let far = usize::from(far_ends[index]);
+                let joined = carrier | cells[index] & !self.ends[far].cell | key;
+                if far == end
+                    || is_cell_to_cell
+                        && joined.len() + usize::from(!key.is_empty()) > MAX_CELL_TO_CELL_CARRIER
+                    || self.pair(end, far).has_full_within(joined)
+                {
+                    continue;
+                }
+                if key.is_empty() {
+                    self.add_full(end, far, joined);
+                } else {
+                    self.add_semi(end, far, joined);
+                }
             }
         }
+        self.processed[middle][kind] = older;
     }
 
+    #[inline(always)]
     fn add_semi(&mut self, one: usize, other: usize, carrier: B) {
         let slot = self.slot(one, other);
         let pair = &mut self.pairs[slot];
-        if pair.semis().iter().any(|semi| semi.is_within(carrier)) {
+        if pair.semis.any_within(carrier) {
             return;
         }
-        let mut kept = 0;
-        for index in 0..usize::from(pair.semi_count) {
-            pair.semis[kept] = pair.semis[index];
-            kept += usize::from(!carrier.is_within(pair.semis[index]));
-        }
-        pair.semi_count = kept as u8;
+        pair.semis.drop_supersets_of(carrier);
         let narrows = !pair.common.is_within(carrier);
         pair.common &= carrier;
         if pair.common.is_empty() {
-            or_rule(pair, carrier, carrier, MAX_OR_OPERANDS - 1, &mut |full| {
+            or_rule(pair, carrier, |full| {
                 self.queue[full.len()].push((one as u16, other as u16, full));
             });
         }
-        if kept < MAX_SEMIS {
-            pair.semis[kept] = carrier;
-            pair.semi_count += 1;
-        } else if narrows {
-            pair.semis[kept - 1] = carrier;
+        if !pair.semis.push(carrier) && narrows {
+            pair.semis.replace(MAX_SEMIS - 1, carrier);
         }
     }
 }
 
 /// Adds older semis until no cell is `common` to all. Some one of them must lack the lowest.
-fn or_rule<B: Bits>(
-    pair: &mut Pair<B>,
-    common: B,
-    union: B,
-    operands_left: usize,
-    found: &mut impl FnMut(B),
-) {
-    let lowest = common & !common.without_lowest();
-    for index in 0..usize::from(pair.semi_count) {
-        let semi = pair.semis[index];
-        let (common, union) = (common & semi, union | semi);
-        if semi.meets(lowest)
-            || !common.is_empty() && operands_left == 1
-            || pair.has_full_within(union)
-        {
+#[inline(always)]
+fn or_rule<B: Bits>(pair: &mut Pair<B>, newest: B, mut found: impl FnMut(B)) {
+    // The recursion is on a stack of its own, so that all of it has the caller's instruction set.
+    let mut stack = [(newest, newest, 0); MAX_OR_OPERANDS - 1];
+    stack[0].2 = pair.semis.apart_from(B::one(newest.lowest()));
+    let mut depth = 0;
+    loop {
+        let (common, union, untried) = &mut stack[depth];
+        if *untried == 0 {
+            let Some(above) = depth.checked_sub(1) else { return };
+            depth = above;
+            continue;
+        }
+        let semi = pair.semis[untried.lowest()];
+        *untried = untried.without_lowest();
+        let (common, union) = (*common & semi, *union | semi);
+        if pair.has_full_within(union) {
             continue;
         }
         if !common.is_empty() {
-            or_rule(pair, common, union, operands_left - 1, found);
+            depth += 1;
+            let is_last = depth + 1 == stack.len();
+            let lacked = if is_last { common } else { B::one(common.lowest()) };
+            stack[depth] = (common, union, pair.semis.apart_from(lacked));
         } else if pair.add_full(union) {
             found(union);
         }

@@ -56,12 +56,7 @@ impl Circuit {
         self.matrix.resize(count * count, 0.0);
         for one in 0..count {
             self.matrix[one * count + one] += LEAK;
-            for other in connections
-                .connected_to(one)
-                .iter()
-                .map(|&end| usize::from(end))
-                .filter(|&end| end > one)
-            {
+            for other in connections.connected_to(one).filter(|&end| end > one) {
                 if self.matrix[one * count + other] == 0.0 {
                     let stones =
                         u8::from(ends[one].cell.is_empty()) + u8::from(ends[other].cell.is_empty());

@@ -13,6 +13,7 @@
 mod analyser;
 mod bits;
 pub(crate) mod bridges;
+mod carriers;
 mod connections;
 pub(crate) mod distances;
 mod flow;

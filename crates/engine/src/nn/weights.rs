@@ -1,6 +1,6 @@
 //! What has been learned about a game.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use hexkin_core::Rules;
 use hexkin_core::words::quoted;
@@ -65,6 +65,18 @@ impl Weights {
     /// If the bytes are something else, are damaged, or are from a later release.
     pub fn from_bytes(bytes: &[u8]) -> Result<Weights, WeightsError> {
         stored::read_weights(bytes)
+    }
+
+    /// Weights that are part of the program, which are parsed once however often they are asked for.
+    pub(crate) fn built_in(bytes: &'static [u8]) -> Result<Arc<Weights>, WeightsError> {
+        static PARSED: Mutex<Vec<(&'static [u8], Arc<Weights>)>> = Mutex::new(Vec::new());
+        let mut parsed = PARSED.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, weights)) = parsed.iter().find(|(known, _)| std::ptr::eq(*known, bytes)) {
+            return Ok(weights.clone());
+        }
+        let weights = Arc::new(Weights::from_bytes(bytes)?);
+        parsed.push((bytes, weights.clone()));
+        Ok(weights)
     }
 
     /// The family network, which has learned many games and is accepted for any.

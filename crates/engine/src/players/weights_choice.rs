@@ -3,7 +3,7 @@
 use std::fmt;
 use std::fs::File;
 use std::io::Read;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
 use hexkin_core::Rules;
 
@@ -70,16 +70,8 @@ fn parse(bytes: &[u8]) -> Loaded {
     Weights::from_bytes(bytes).map(Arc::new).map_err(|error| error.to_string())
 }
 
-/// A game's built-in weights, which are parsed once however many players there are.
 fn builtin(bytes: &'static [u8]) -> Loaded {
-    static PARSED: Mutex<Vec<(&'static [u8], Loaded)>> = Mutex::new(Vec::new());
-    let mut parsed = PARSED.lock().unwrap_or_else(PoisonError::into_inner);
-    if let Some((_, loaded)) = parsed.iter().find(|(known, _)| std::ptr::eq(*known, bytes)) {
-        return loaded.clone();
-    }
-    let loaded = parse(bytes);
-    parsed.push((bytes, loaded.clone()));
-    loaded
+    Weights::built_in(bytes).map_err(|error| error.to_string())
 }
 
 fn read(path: &str) -> std::io::Result<Vec<u8>> {

@@ -8,17 +8,22 @@
 use hexkin_core::{Colour, Position};
 use xxhash_rust::xxh3::xxh3_128;
 
+use super::guide::{Estimate, Guide};
+use super::move_order::MoveOrder;
 use super::space::{SolvedChild, Space, StepId};
 use super::table::{Key, ProofNumbers};
 use crate::knowledge::{Bits, Circuit, Connections, FillIn, Graph, Layout};
+use crate::nn::Evaluator;
 
-/// How many moves are put in order. Any others follow in board order.
-const MAX_ORDERED: usize = 24;
+/// H-search is most of a position's cost. With a network, the mover's own is run only above these
+/// log-odds: below, it seldom finds a win, and one that it misses shows a move later.
+const LIKELY_CONNECTED: f32 = 4.0;
 
 pub(super) struct ConnectionSpace<B> {
     layout: Layout<B>,
     /// Where each cell goes in each symmetry that leaves the root as it is, the identity aside.
     symmetries: Vec<Vec<u8>>,
+    guide: Option<Guide>,
 }
 
 #[derive(Clone, Copy)]
@@ -29,17 +34,23 @@ pub(super) struct Memo<B> {
     vulnerable: B,
     /// The carrier of the proof, or until then of the refutations so far.
     carrier: B,
-    order: [u8; MAX_ORDERED],
+    order: MoveOrder,
+}
+
+impl<B: Bits> Memo<B> {
+    const NONE: Memo<B> =
+        Memo { open: B::NONE, vulnerable: B::NONE, carrier: B::NONE, order: MoveOrder::NONE };
 }
 
 #[derive(Default)]
 pub(super) struct Scratch<B> {
     connections: [Connections<B>; 2],
     circuit: Circuit,
+    evaluator: Option<Evaluator>,
 }
 
 impl<B: Bits> ConnectionSpace<B> {
-    pub(super) fn of(root: &Position) -> Option<ConnectionSpace<B>> {
+    pub(super) fn of(root: &Position, uses_network: bool) -> Option<ConnectionSpace<B>> {
         let layout = Layout::<B>::of(root)?;
         let symmetries = root.rules().symmetries().into_iter().skip(1).filter_map(|symmetry| {
             let keeps_root =
@@ -53,7 +64,8 @@ impl<B: Bits> ConnectionSpace<B> {
                 .map(|&cell| layout.place_of(symmetry.image(cell)).map(|place| place as u8));
             images.collect::<Option<Vec<u8>>>()
         });
-        Some(ConnectionSpace { symmetries: symmetries.collect(), layout })
+        let guide = uses_network.then(|| Guide::of(root)).flatten();
+        Some(ConnectionSpace { symmetries: symmetries.collect(), layout, guide })
     }
 
     /// A set's images in the symmetries that leave the graph as it is.
@@ -79,26 +91,25 @@ impl<B: Bits> ConnectionSpace<B> {
         (next, fill_in)
     }
 
-    /// By the current that flows through them. A move comes last if a better one is its mirror
-    /// image or would fill its cell, since refuting that one refutes it too.
-    fn order(&self, graph: &Graph<B>, moves: B, scratch: &mut Scratch<B>) -> [u8; MAX_ORDERED] {
-        let mut places: Vec<usize> = moves.places().collect();
-        if places.len() > 1 {
-            let mut scores = vec![0.0; self.layout.cells.len()];
-            for (colour, connections) in Colour::BOTH.into_iter().zip(&scratch.connections) {
-                scratch.circuit.add_currents(&self.layout, connections, colour, &mut scores);
-            }
-            places.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
-        }
-        let (mut covered, mut order, mut count) = (B::NONE, [u8::MAX; MAX_ORDERED], 0);
-        for place in places {
-            if count < MAX_ORDERED && !covered.has(place) {
-                (order[count], count) = (place as u8, count + 1);
-                covered |=
-                    self.images(graph, B::one(place)).fold(B::NONE, |all, image| all | image);
+    /// `searched` has the colours whose connections in `scratch` are this graph's.
+    fn order(
+        &self,
+        graph: &Graph<B>,
+        moves: B,
+        estimate: Option<&Estimate>,
+        searched: &[Colour],
+        scratch: &mut Scratch<B>,
+    ) -> MoveOrder {
+        let mut currents = vec![0.0; self.layout.cells.len()];
+        if moves.len() > 1 {
+            for &colour in searched {
+                let connections = &scratch.connections[colour.index()];
+                scratch.circuit.add_currents(&self.layout, connections, colour, &mut currents);
             }
         }
-        order
+        let images =
+            |place: usize| self.images(graph, B::one(place)).fold(B::NONE, |all, one| all | one);
+        MoveOrder::of(moves, currents, estimate, images)
     }
 
     /// Proof set shrinking, after Henderson, Arneson and Hayward: leaves out of a carrier the cells
@@ -135,19 +146,18 @@ impl<B: Bits> Space for ConnectionSpace<B> {
 
     fn evaluate(&self, graph: &Graph<B>, scratch: &mut Scratch<B>) -> (ProofNumbers, Memo<B>) {
         let (layout, mover) = (&self.layout, graph.mover);
-        let mut memo = Memo {
-            open: B::NONE,
-            vulnerable: B::NONE,
-            carrier: B::NONE,
-            order: [u8::MAX; MAX_ORDERED],
-        };
+        let mut memo = Memo::NONE;
         if let Some(winner) = graph.winner {
             return (if winner == mover { ProofNumbers::WON } else { ProofNumbers::LOST }, memo);
         }
-        if let Some(carrier) =
-            scratch.connections[mover.index()].threats(layout, graph, mover).smallest
+        let win = |scratch: &mut Scratch<B>| {
+            let carrier = scratch.connections[mover.index()].threats(layout, graph, mover).smallest;
+            carrier.map(|carrier| (ProofNumbers::WON, Memo { carrier, ..Memo::NONE }))
+        };
+        if self.guide.is_none()
+            && let Some(won) = win(scratch)
         {
-            return (ProofNumbers::WON, Memo { carrier, ..memo });
+            return won;
         }
         let threats =
             scratch.connections[mover.other().index()].threats(layout, graph, mover.other());
@@ -160,28 +170,37 @@ impl<B: Bits> Space for ConnectionSpace<B> {
             self.on_solved(graph, &mut memo, false);
             return (ProofNumbers::LOST, memo);
         }
-        memo.order = self.order(graph, moves, scratch);
-        (ProofNumbers { proof: 1, disproof: moves.len() as u64 }, memo)
+        let estimate = self.guide.as_ref().map(|guide| {
+            let evaluator = scratch.evaluator.get_or_insert_with(|| guide.evaluator());
+            guide.estimate(layout, graph, evaluator)
+        });
+        let searched: &[Colour] = match &estimate {
+            None => &Colour::BOTH,
+            Some(estimate) => {
+                if estimate.log_odds > LIKELY_CONNECTED
+                    && let Some(won) = win(scratch)
+                {
+                    return won;
+                }
+                &[mover.other()]
+            }
+        };
+        memo.order = self.order(graph, moves, estimate.as_ref(), searched, scratch);
+        let untried = || moves.places().map(|place| memo.order.untried(place));
+        let proof = untried().map(|own| own.proof).fold(ProofNumbers::INFINITY, u64::min);
+        (ProofNumbers { proof, disproof: untried().map(|own| own.disproof).sum() }, memo)
     }
 
     fn steps(&self, _: &Graph<B>, memo: &Memo<B>) -> Vec<StepId> {
-        let moves = memo.open & !memo.vulnerable;
-        let ordered = || {
-            memo.order
-                .iter()
-                .take_while(|&&place| place != u8::MAX)
-                .map(|&place| usize::from(place))
-        };
-        let rest = (moves & !B::of(ordered())).places();
-        ordered()
-            .filter(|&place| moves.has(place))
-            .chain(rest)
-            .map(|place| place as StepId)
-            .collect()
+        memo.order.sort(memo.open & !memo.vulnerable).map(|place| place as StepId).collect()
+    }
+
+    fn untried(&self, memo: &Memo<B>, step: StepId) -> ProofNumbers {
+        memo.order.untried(step.into())
     }
 
     fn focus(&self, steps: usize) -> usize {
-        steps.min(1 + steps.div_ceil(5))
+        steps.min(1 + steps.div_ceil(if self.guide.is_some() { 8 } else { 5 }))
     }
 
     fn child(&self, graph: &Graph<B>, step: StepId) -> (Key, Colour, Self::Child) {

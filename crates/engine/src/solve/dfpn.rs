@@ -35,6 +35,8 @@ struct Branch<S: Space> {
     key: Key,
     keeps_mover: bool,
     child: S::Child,
+    /// Its numbers for the parent's mover until it has an entry.
+    untried: ProofNumbers,
     /// As last seen, in case the table forgets it.
     entry: Option<Entry<S::Memo>>,
 }
@@ -119,7 +121,7 @@ fn winner(numbers: ProofNumbers, mover: Colour) -> Option<Colour> {
 impl<S: Space> Branch<S> {
     /// The step's numbers for the parent's mover.
     fn numbers(&self) -> ProofNumbers {
-        let numbers = self.entry.as_ref().map_or(ProofNumbers::NEW, |entry| entry.numbers);
+        let Some(Entry { numbers, .. }) = self.entry else { return self.untried };
         if self.keeps_mover { numbers } else { numbers.swapped() }
     }
 
@@ -227,7 +229,8 @@ impl<S: Space> Worker<'_, S> {
             let branches = &mut branches[..in_focus];
             let (mut best, mut second, mut numbers) =
                 (0, ProofNumbers::INFINITY, ProofNumbers::LOST);
-            numbers.disproof = (steps.len() - in_focus) as u64;
+            numbers.disproof =
+                steps[in_focus..].iter().map(|&step| space.untried(memo, step).disproof).sum();
             for (index, branch) in branches.iter().enumerate() {
                 numbers.proof = numbers.proof.min(branch.numbers().proof);
                 numbers.disproof =
@@ -277,7 +280,14 @@ impl<S: Space> Worker<'_, S> {
             let step = steps[index];
             if index == branches.len() {
                 let (key, next, child) = space.child(state, step);
-                branches.push(Branch { step, key, keeps_mover: next == mover, child, entry: None });
+                branches.push(Branch {
+                    step,
+                    key,
+                    keeps_mover: next == mover,
+                    child,
+                    untried: space.untried(memo, step),
+                    entry: None,
+                });
             }
             let branch = &mut branches[index];
             if !branch.entry.is_some_and(|entry| entry.numbers.is_solved()) {

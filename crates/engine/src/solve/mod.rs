@@ -2,12 +2,14 @@
 //!
 //! [`root`] applies the pie rule and asks the [`prover`] about positions. That runs [`dfpn`] in one of
 //! two search spaces: [`connection_space`] where connection knowledge is sound, and else
-//! [`generic_space`].
+//! [`generic_space`]. In the first, a [`guide`] helps to find the [`move_order`].
 
 mod budget;
 mod connection_space;
 mod dfpn;
 mod generic_space;
+mod guide;
+mod move_order;
 mod prover;
 mod pv;
 mod root;
@@ -39,6 +41,7 @@ pub struct Solver<'a> {
     memory: usize,
     max_positions: u64,
     line_length: usize,
+    uses_network: bool,
     progress: Box<dyn Fn(u64) + Sync + 'a>,
 }
 
@@ -73,6 +76,7 @@ impl<'a> Solver<'a> {
             memory: 1 << 30,
             max_positions: u64::MAX,
             line_length: usize::MAX,
+            uses_network: true,
             progress: Box::new(|_| ()),
         }
     }
@@ -101,6 +105,12 @@ impl<'a> Solver<'a> {
     /// Follows the main line for so many moves at most.
     pub fn line_length(self, moves: usize) -> Solver<'a> {
         Solver { line_length: moves, ..self }
+    }
+
+    /// Takes no advice from the game's weights. That is slower, but then the positions that a proof takes
+    /// depend neither on them nor on the processor.
+    pub(crate) fn without_network(self) -> Solver<'a> {
+        Solver { uses_network: false, ..self }
     }
 
     /// Reports how many positions have been evaluated, after each.
@@ -132,7 +142,8 @@ impl<'a> Solver<'a> {
             nodes: &nodes,
             report: &self.progress,
         };
-        let root = RootSolver { prover: Prover::new(game.position(), self.memory), budget };
+        let prover = Prover::new(game.position(), self.memory, self.uses_network);
+        let root = RootSolver { prover, budget };
         let (winner, line, moves) = root.answer(game, moves, self.line_length);
         Solution {
             winner,

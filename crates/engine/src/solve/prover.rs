@@ -18,10 +18,10 @@ pub(super) enum Prover {
 }
 
 impl Prover {
-    pub(super) fn new(root: &Position, bytes: usize) -> Prover {
-        if let Some(space) = ConnectionSpace::of(root) {
+    pub(super) fn new(root: &Position, bytes: usize, uses_network: bool) -> Prover {
+        if let Some(space) = ConnectionSpace::of(root, uses_network) {
             Prover::Narrow(Dfpn::new(space, bytes))
-        } else if let Some(space) = ConnectionSpace::of(root) {
+        } else if let Some(space) = ConnectionSpace::of(root, uses_network) {
             Prover::Wide(Dfpn::new(space, bytes))
         } else {
             Prover::Generic(Box::new(

@@ -32,6 +32,11 @@ pub(super) trait Space: Sync {
     /// The steps of an unsolved state that might succeed, the likeliest first.
     fn steps(&self, state: &Self::State, memo: &Self::Memo) -> Vec<StepId>;
 
+    /// The mover's numbers for a step whose state has not been evaluated.
+    fn untried(&self, _memo: &Self::Memo, _step: StepId) -> ProofNumbers {
+        ProofNumbers::NEW
+    }
+
     /// How many of so many steps to work on at a time.
     fn focus(&self, steps: usize) -> usize {
         steps

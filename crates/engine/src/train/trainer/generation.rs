@@ -61,7 +61,9 @@ impl Trainer {
         self.forget_old_unsaved_games();
         let candidate = self.candidate.clone();
         let mut gate = None;
-        if !is_first && candidate.checksum() != self.best.checksum() {
+        // While the replay buffer fills, nothing is learned, and a match would only cost time.
+        let [new, old] = [&candidate, &self.best].map(|weights| &weights.model.network.parameters);
+        if !is_first && new[..] != old[..] {
             gate = Some(self.gate.test(
                 &candidate,
                 &self.best,
