@@ -224,3 +224,46 @@ fn names_stay_text() {
     assert!(markdown.contains(r"=\<i\>\|"), "{markdown}");
     assert!([page, csv, markdown, text].iter().all(|output| !output.contains('\x1b')));
 }
+
+#[rstest]
+#[case("random", true)]
+#[case("mcts:sims=8", false)]
+fn a_stand_in_on_the_ladder_is_named(#[case] player: &str, #[case] is_named: bool) {
+    let result = comparison(&["hex:4"], player, 4, 1).with_ladder().run(&Runner::new()).unwrap();
+    assert_eq!(result.warnings.concat().contains("that of mcts:weights=none"), is_named);
+}
+
+#[test]
+fn an_opening_that_always_wins_or_loses_is_not_called_fair() {
+    let csv = |player: &str| {
+        let result = comparison(&["hex:3"], player, 4, 1).with_opening_map(20).run(&Runner::new());
+        RunResult::from(result.unwrap()).render(Format::Csv)
+    };
+    assert!(csv("solver").contains("fairest_openings,none"));
+    assert!(
+        csv("random").contains("fairest_openings,") && !csv("random").contains("openings,none")
+    );
+}
+
+#[test]
+fn findings_stay_short_among_many_boards() {
+    let specs: Vec<String> = (9..=30).map(|size| format!("hex:{size}")).collect();
+    let specs: Vec<&str> = specs.iter().map(String::as_str).collect();
+    let result = comparison(&specs, "random", 20, 1).run(&Runner::new()).unwrap();
+    let report = RunResult::from(result).render(Format::Markdown);
+    let finding = report.lines().find(|line| line.starts_with("- moves: ")).unwrap();
+    assert!(finding.len() < 1000 && finding.ends_with("the JSON lists."), "{finding}");
+}
+
+#[test]
+fn opposite_findings_of_two_players_are_worded_as_one() {
+    let mut result = comparison(&["hex:3", "y:3"], "random", 4, 1).run(&Runner::new()).unwrap();
+    let found = comparison(&["hex:3,swap=off"], "random", 400, 1).run(&Runner::new()).unwrap();
+    let mut above = found.differences[0].clone();
+    above.higher = "hex:3".to_owned();
+    let mut below = above.clone();
+    std::mem::swap(&mut below.higher, &mut below.lower);
+    result.depends_on_player = vec![above, below];
+    let report = RunResult::from(result).render(Format::Markdown);
+    assert!(report.contains("score: above 50% in hex:3 for one player, and below for another."));
+}

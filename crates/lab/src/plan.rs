@@ -27,6 +27,17 @@ impl Plan {
         Plan { header, rules, series }
     }
 
+    pub(crate) fn game_count(&self) -> u64 {
+        self.series.iter().map(|series| series.games).sum()
+    }
+
+    /// The warning for a result that has only so many of the games, if those are not all.
+    pub(crate) fn warning_of_part(&self, games: u64) -> Option<String> {
+        let total = self.game_count();
+        (games < total)
+            .then(|| format!("This is only a part of the run: {games} of its {total} games."))
+    }
+
     /// Every game as its series and index. The first player's come first, for an early table.
     pub(crate) fn games(&self) -> impl Iterator<Item = (usize, u64)> + Send {
         let early = self.series.partition_point(|series| series.player == 0);

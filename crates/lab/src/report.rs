@@ -111,7 +111,7 @@ fn merge<T: Tally>(
             tally.add(series, index, T::summarise(&plan.series[series], index, played));
         })?;
     }
-    let total: u64 = plan.series.iter().map(|series| series.games).sum();
+    let total = plan.game_count();
     if found == total || tally.is_decided() {
         return Ok(None);
     }

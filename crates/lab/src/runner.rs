@@ -121,8 +121,7 @@ impl<'a> Runner<'a> {
             .as_ref()
             .map(|path| Writer::resume(path, plan, &mut seen, count_saved))
             .transpose()?;
-        let total = plan.series.iter().map(|series| series.games).sum::<u64>();
-        let total = total.div_ceil(self.shard.map_or(1, |shard| shard.count));
+        let total = plan.game_count().div_ceil(self.shard.map_or(1, |shard| shard.count));
         (self.progress)(done, total);
 
         let to_play = plan

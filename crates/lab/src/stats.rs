@@ -4,7 +4,7 @@ use hexkin_engine::Pentanomial;
 use serde::Serialize;
 
 /// The normal quantile for a two-sided 95% interval.
-const Z: f64 = 1.959_963_984_540_054;
+pub(crate) const Z: f64 = 1.959_963_984_540_054;
 
 /// The risk of a false finding that a test may take.
 pub(crate) const SIGNIFICANCE: f64 = 0.05;
@@ -49,7 +49,7 @@ pub(crate) fn score_of_elo(elo: f64) -> f64 {
 
 /// The quantile of Student's t for a two-sided 95% interval, to within 0.2%: from a table, then by
 /// the Cornish-Fisher expansion.
-fn t_quantile(degrees: u64) -> f64 {
+pub(crate) fn t_quantile(degrees: u64) -> f64 {
     let n = degrees as f64;
     let series = Z
         + (Z.powi(3) + Z) / (4.0 * n)
@@ -133,6 +133,11 @@ impl Sample {
         (1.0 + self.dependent_pairs / count).min(count)
     }
 
+    /// How many independent observations these are worth.
+    pub(crate) fn effective_count(&self) -> f64 {
+        self.count.max(1) as f64 / self.design_effect()
+    }
+
     pub(crate) fn mean(&self) -> f64 {
         self.sum as f64 / self.count.max(1) as f64
     }
@@ -150,7 +155,7 @@ impl Sample {
     /// The mean of observations with no upper bound, with Student's interval. If all are equal,
     /// as when something has never happened, it allows for an observation that is one off.
     pub(crate) fn mean_estimate(&self) -> Estimate {
-        let (value, count) = (self.mean(), self.count.max(1) as f64 / self.design_effect());
+        let (value, count) = (self.mean(), self.effective_count());
         let whole_count = count.round() as u64;
         let margin = match whole_count {
             2.. if self.sum_of_squares() == 0.0 => Z * Z / (count + Z * Z),

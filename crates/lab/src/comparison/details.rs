@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use hexkin_core::{Board, Colour, Game, RegionSet, Rules};
 
 use super::result::Varieties;
+use super::spread;
 use super::summary::{PARTS, Summary, alternatives};
 use crate::repeats::Repeats;
 use crate::series::CERTAIN;
 use crate::stats::Sample;
-use crate::{Estimate, GameResult, Length, Neighbours, Tension};
+use crate::{GameResult, Length, Neighbours, Tension};
 
 /// The sums over some games of one spec.
 #[derive(Debug, Default)]
@@ -141,23 +142,16 @@ fn neighbours(board: &Board) -> Neighbours {
 }
 
 fn length(histogram: &BTreeMap<u64, u64>, repeat_rate: f64) -> Length {
-    let counts = || histogram.iter().map(|(&length, &games)| (length, games));
-    let sample = Sample::of(counts()).repeating(repeat_rate);
-    let (mean, sd) = (sample.mean_estimate(), sample.standard_deviation());
-    // The variance is the mean of the squared distances, so it gets a mean's interval: lengths
-    // need not be normal. The distances are in tenths of a move.
-    let squared = |length: u64| (10.0 * (length as f64 - mean.value)).powi(2).round() as u64;
-    let spread: Estimate = Sample::of(counts().map(|(length, games)| (squared(length), games)))
-        .repeating(repeat_rate)
-        .mean_estimate()
-        .map(|square| square.sqrt() / 10.0);
+    let counts = histogram.iter().map(|(&length, &games)| (length, games));
+    let mean = Sample::of(counts).repeating(repeat_rate).mean_estimate();
+    let spread = spread::bonett(histogram, repeat_rate);
     Length {
         mean: mean.value,
         low: mean.low,
         high: mean.high,
-        sd,
-        sd_low: spread.low.min(sd),
-        sd_high: spread.high.max(sd),
+        sd: spread.value,
+        sd_low: spread.low,
+        sd_high: spread.high,
         histogram: histogram.clone(),
     }
 }

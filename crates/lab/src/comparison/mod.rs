@@ -4,6 +4,7 @@ mod details;
 mod differences;
 mod result;
 mod solved;
+mod spread;
 mod summary;
 mod tally;
 mod tension;

@@ -9,6 +9,8 @@ use crate::repeats::Variety;
 use crate::{ArchivedGames, Difference, Estimate, Solved, Unsettled};
 
 const FAIREST: usize = 3;
+/// An opening that scores further from a half than this is not called fair, even if none is nearer.
+const MAX_FAIR_GAP: f64 = 0.25;
 
 /// What a [`Comparison`](crate::Comparison) found.
 #[derive(Clone, Debug, Serialize)]
@@ -230,6 +232,11 @@ pub struct Opening {
 }
 
 impl Opening {
+    /// Whether it is among the fairest, and near enough to even to be named so.
+    pub(crate) fn is_named_fairest(&self) -> bool {
+        self.fairest && (self.score.value - 0.5).abs() <= MAX_FAIR_GAP
+    }
+
     /// Marks those nearest to even, among the openings with at least `min_games`.
     pub(crate) fn mark_fairest(openings: &mut [Opening], min_games: u64) {
         let gap = |opening: &Opening| (opening.score.value - 0.5).abs();

@@ -5,6 +5,7 @@ use hexkin_core::{Board, Rules};
 use super::details::Details;
 use super::differences::{Findings, find};
 use super::solved::solve_all;
+use super::spread;
 use super::summary::Summary;
 use super::warnings;
 use crate::duel::Pairs;
@@ -89,13 +90,14 @@ impl ComparisonTally {
         }
         let Findings { tests, differences, depends_on_player, unsettled } = find(&by_player);
         let PlayerResults { player, results } = by_player[by_player.len() - 1].clone();
+        let part = plan.warning_of_part(self.0.iter().map(|tally| tally.score.games.count).sum());
         ComparisonResult {
             format: FORMAT,
             version: VERSION.to_owned(),
             seed: header.seed,
             player,
             results,
-            warnings: warnings::all(header, &by_player),
+            warnings: part.into_iter().chain(warnings::all(header, &by_player)).collect(),
             by_player,
             tests,
             differences,
@@ -110,6 +112,10 @@ impl ComparisonTally {
 fn game_result(plan: &Plan, rules: &Rules, parts: &Parts<'_>) -> Option<GameResult> {
     let (main, allows_for_repeats) = (parts.first()?.1, plan.header.allows_for_repeats);
     let mut result = main.details.as_ref()?.result(rules, allows_for_repeats);
+    if !allows_for_repeats {
+        let spread = spread::of_first_release(&result.length.histogram);
+        (result.length.sd_low, result.length.sd_high) = (spread.low, spread.high);
+    }
     if plan.header.no_pie {
         // A game that has no pie rule anyway is its own second run.
         let no_pie =

@@ -1,6 +1,7 @@
 //! Why some figures of a comparison should not be trusted. Each sentence begins with its game.
 
 use hexkin_core::{Seat, Winner};
+use hexkin_engine::PlayerSpec;
 
 use crate::header::Header;
 use crate::output::{Figure, Unit};
@@ -16,6 +17,7 @@ pub(super) fn all(header: &Header, by_player: &[PlayerResults]) -> Vec<String> {
     for (game, result) in strongest.results.iter().enumerate() {
         warnings.extend(of_weights(header, result));
         warnings.extend(of_proofs(result));
+        warnings.extend(of_ladder(result, &strongest.player));
         let of_player = |player: &PlayerResults| of_repeats(&player.results[game], &player.player);
         // The strongest that repeats itself stands for all.
         warnings.extend(
@@ -44,6 +46,18 @@ fn of_weights(header: &Header, result: &GameResult) -> Option<String> {
          weaker. To train it, run `hexkin train {game} --output {name}.weights`, and give the game \
          or the player those weights."
     ))
+}
+
+/// A player that does not search has no budget to double, and another takes its place.
+fn of_ladder(result: &GameResult, player: &str) -> Option<String> {
+    let searches = player.parse().is_ok_and(|spec: PlayerSpec| spec.searcher(0).is_some());
+    (result.depth.is_some() && !searches).then(|| {
+        format!(
+            "{}: {player} has no simulations to double, so the Elo per doubling is that of \
+             mcts:weights=none.",
+            result.game
+        )
+    })
 }
 
 /// One for each score that contradicts the solver.

@@ -200,13 +200,15 @@ impl MatchTally {
             (self.by_seat.map(part), by_colour.map(part));
         let score = Pairs::score(&[&self.pairs], allows_for_repeats);
         let time_used = self.conduct.spent.map(TimeUsed::from);
+        let games = wins + draws + losses;
+        let of_part = plan.warning_of_part(games).filter(|_| !self.is_decided());
         MatchResult {
             format: FORMAT,
             version: VERSION.to_owned(),
             seed: header.seed,
             game: header.specs[0].clone(),
             players: [0, 1].map(|player| header.players[player].clone()),
-            games: wins + draws + losses,
+            games,
             wins: [wins, losses],
             draws,
             cut_off: self.cut_off,
@@ -221,7 +223,7 @@ impl MatchTally {
             time_used,
             time: header.is_timed().then_some(time_used),
             sprt: self.sprt_result(),
-            warnings: self.warning_of_repeats().into_iter().collect(),
+            warnings: of_part.into_iter().chain(self.warning_of_repeats()).collect(),
             command: header.command(),
         }
     }

@@ -135,10 +135,12 @@ pub(super) fn skill_points(rungs: &[Rung]) -> Vec<Estimate> {
     points
 }
 
-pub(super) fn skill_curve(rungs: &[Rung], highest: f64) -> String {
-    let (points, top) = (skill_points(rungs), round_up(highest.max(1.0)));
+/// All games share the range of Elo, so that they can be compared by eye.
+pub(super) fn skill_curve(rungs: &[Rung], [lowest, highest]: [f64; 2]) -> String {
+    let points = skill_points(rungs);
+    let (bottom, top) = (0.0 - round_up(-lowest), round_up(highest.max(1.0)));
     let x = |index: usize| 45.0 + 230.0 * index as f64 / rungs.len() as f64;
-    let y = |elo: f64| 130.0 - 120.0 * (elo / top).clamp(-0.05, 1.0);
+    let y = |elo: f64| 130.0 - 120.0 * (elo - bottom) / (top - bottom);
     let line: Vec<String> = points
         .iter()
         .enumerate()
@@ -148,7 +150,9 @@ pub(super) fn skill_curve(rungs: &[Rung], highest: f64) -> String {
         r#"<svg class="curve" viewBox="0 0 300 152" role="img" aria-label="skill curve"><polyline points="{}"/>"#,
         line.join(" ")
     );
-    for elo in [0.0, top / 2.0, top] {
+    // A label too near to that of zero would lie on it.
+    let is_clear = |&elo: &f64| (y(elo) - y(0.0)).abs() >= 12.0;
+    for elo in [bottom, top / 2.0, top].into_iter().filter(is_clear).chain([0.0]) {
         let y = y(elo);
         svg += &format!(
             r#"<line class="track" x1="45" x2="275" y1="{y}" y2="{y}"/><text x="36" y="{}" text-anchor="end">{elo}</text>"#,

@@ -1,11 +1,17 @@
 //! What a comparison found, in sentences.
 
+use std::collections::BTreeSet;
+
 use hexkin_core::words::listed;
 
 use super::figure::Measure;
 use super::sheet::Conclusion;
 use crate::comparison::Trend;
 use crate::{ComparisonResult, Difference};
+
+/// More than these would make a sentence that nobody reads.
+const MAX_NAMED: usize = 8;
+const MAX_CLAUSES: usize = 8;
 
 pub(super) fn conclusions(result: &ComparisonResult, trends: &[Trend]) -> Vec<Conclusion> {
     let sentences = |sentence: &dyn Fn(&Measure) -> Option<String>| -> Vec<String> {
@@ -17,7 +23,7 @@ pub(super) fn conclusions(result: &ComparisonResult, trends: &[Trend]) -> Vec<Co
         (true, false) => format!("No difference is {allowing}."),
         (false, false) => format!("With this one player, these differences are {allowing}:"),
         (true, true) => {
-            format!("No difference both is {allowing}, and survives a change of player.")
+            format!("No difference that is {allowing}, survives a change of player.")
         }
         (false, true) => {
             format!("These differences are {allowing}, and survive a change of player:")
@@ -43,7 +49,7 @@ pub(super) fn conclusions(result: &ComparisonResult, trends: &[Trend]) -> Vec<Co
 fn unsettled(result: &ComparisonResult, measure: &Measure) -> Option<String> {
     let changes = result.unsettled.iter().filter(|change| change.measure == measure.key);
     let games: Vec<&str> = changes.map(|change| change.game.as_str()).collect();
-    (!games.is_empty()).then(|| format!("{}: in {}.", measure.label, listed(games, "and")))
+    (!games.is_empty()).then(|| format!("{}: in {}.", measure.label, named(&games)))
 }
 
 /// A measure's differences in one sentence. Games that exceed the same others are named together.
@@ -53,11 +59,11 @@ fn finding(
     measure: &Measure,
 ) -> Option<String> {
     let names = || result.results.iter().map(|game| game.game.as_str());
-    let exceeds = |higher: &str, lower: &str| {
-        differences.iter().any(|found| {
-            found.measure == measure.key && found.higher == higher && found.lower == lower
-        })
-    };
+    let of_measure = differences.iter().filter(|found| found.measure == measure.key);
+    let pairs: BTreeSet<(&str, &str)> =
+        of_measure.map(|found| (found.higher.as_str(), found.lower.as_str())).collect();
+    let exceeds =
+        |one: &str, other: &str| pairs.contains(&(one, other)) && !pairs.contains(&(other, one));
     let mut groups: Vec<(Vec<&str>, Vec<&str>)> = Vec::new();
     for name in names() {
         let lower: Vec<&str> = names().filter(|other| exceeds(name, other)).collect();
@@ -72,11 +78,30 @@ fn finding(
     let below: Vec<&str> = names().filter(|name| exceeds("50%", name)).collect();
     let uneven =
         [("above", above), ("below", below)].into_iter().filter(|(_, games)| !games.is_empty());
-    let clauses: Vec<String> = (uneven
-        .map(|(side, games)| format!("{side} 50% in {}", listed(games, "and"))))
-    .chain(groups.into_iter().map(|(higher, lower)| {
-        format!("higher in {} than in {}", listed(higher, "and"), listed(lower, "and"))
-    }))
-    .collect();
+    let uneven = uneven.map(|(side, games)| format!("{side} 50% in {}", named(&games)));
+    let ordered = groups
+        .iter()
+        .map(|(higher, lower)| format!("higher in {} than in {}", named(higher), named(lower)));
+    // One player can find the opposite of what another does.
+    let reversed =
+        pairs.iter().filter(|&&(one, other)| one > other && pairs.contains(&(other, one)));
+    let reversed = reversed.map(|&pair| match pair {
+        (game, "50%") | ("50%", game) => {
+            format!("above 50% in {game} for one player, and below for another")
+        }
+        (one, other) => format!("higher in {other} for one player, and in {one} for another"),
+    });
+    let mut clauses: Vec<String> = uneven.chain(ordered).chain(reversed).collect();
+    if clauses.len() > MAX_CLAUSES {
+        clauses.truncate(MAX_CLAUSES);
+        clauses.push("and more, which the JSON lists".to_owned());
+    }
     (!clauses.is_empty()).then(|| format!("{}: {}.", measure.label, clauses.join("; ")))
+}
+
+fn named(games: &[&str]) -> String {
+    match games.split_at_checked(MAX_NAMED) {
+        Some((first, rest @ [_, _, ..])) => format!("{} and {} more", first.join(", "), rest.len()),
+        _ => listed(games, "and"),
+    }
 }

@@ -161,8 +161,9 @@ fn skill_curves(games: &[GameResult]) -> String {
         .iter()
         .flat_map(|game| &game.depth)
         .flat_map(|depth| charts::skill_points(&depth.rungs));
-    let highest = points.map(|point| point.high).fold(0.0, f64::max);
-    gallery(games, "grid", |game| Some(charts::skill_curve(&game.depth.as_ref()?.rungs, highest)))
+    let range =
+        points.fold([0.0, 0.0], |[low, high], point| [point.low.min(low), point.high.max(high)]);
+    gallery(games, "grid", |game| Some(charts::skill_curve(&game.depth.as_ref()?.rungs, range)))
 }
 
 fn opening_map(game: &GameResult) -> Option<String> {
@@ -178,8 +179,8 @@ fn opening_map(game: &GameResult) -> Option<String> {
     let empty = Game::new(&game.rules);
     let picture = Picture::of(&empty)
         .with_chances(cells().map(|(cell, opening)| (cell, opening.score.value)))
-        .outlining(cells().filter(|(_, opening)| opening.fairest).map(|(cell, _)| cell));
-    let fairest = played().filter(|opening| opening.fairest);
+        .outlining(cells().filter(|(_, opening)| opening.is_named_fairest()).map(|(cell, _)| cell));
+    let fairest = played().filter(|opening| opening.is_named_fairest());
     let fairest: Vec<String> = fairest
         .map(|opening| {
             format!("{} {}", opening.cells[0], Figure::Sampled(opening.score).text(Unit::Share))

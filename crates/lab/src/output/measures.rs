@@ -112,10 +112,14 @@ pub(crate) fn measures(results: &[GameResult]) -> Vec<Measure> {
         let fairest: Vec<&str> = r
             .openings
             .iter()
-            .filter(|opening| opening.fairest)
+            .filter(|opening| opening.is_named_fairest())
             .map(|opening| &opening.cells[0][..])
             .collect();
-        if fairest.is_empty() { Figure::Absent } else { Figure::Words(fairest.join(" ")) }
+        match fairest[..] {
+            [] if r.openings.iter().any(|opening| opening.fairest) => Figure::Words("none".into()),
+            [] => Figure::Absent,
+            _ => Figure::Words(fairest.join(" ")),
+        }
     });
 
     rows.section = "Length";
