@@ -77,3 +77,10 @@ fn every_column_of_a_hexagon_has_its_letter() {
     let text = Picture::of(&Game::new(&hexagon.rules_at(3).unwrap())).text(TextStyle::new());
     assert!("abcde12345".chars().all(|label| text.contains(label)), "{text}");
 }
+
+#[test]
+fn long_column_names_on_a_sloping_side_stay_whole() {
+    let drawn = text("havannah:15");
+    let ends: Vec<&str> = drawn.lines().filter_map(|line| line.split(' ').next_back()).collect();
+    assert_eq!(ends[10..15], ["y", "z", "aa", "ab", "ac"], "{drawn}");
+}

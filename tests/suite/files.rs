@@ -303,3 +303,35 @@ fn only_temporary_files_that_are_old_and_unlocked_are_swept_up() {
     sandbox.run("show y:3 -o g.json").ok();
     assert_eq!(names(&sandbox), [".hexkin-Fresh1", ".hexkin-Locked", ".hexkin-my-notes", "g.json"]);
 }
+
+#[cfg(unix)]
+#[rstest]
+#[case("openings hex:3 --output out.svg", "To swap")]
+#[case("review hex:3 b2 a1 b1 a2 b3 --player easy --output out.html", "wins by")]
+#[case("review hex:3 b2 a1 b1 a2 b3 --player easy --json --output out.html", "\"chances\"")]
+fn a_result_is_printed_even_if_its_file_cannot_be_written(#[case] line: &str, #[case] words: &str) {
+    let ran = shell(&Sandbox::new(), &format!("ulimit -f 0; \"$HEXKIN\" {line}"));
+    assert!(ran.out.contains(words), "{ran:?}");
+    ran.fails_with(1, "cannot write out.");
+}
+
+#[cfg(unix)]
+#[rstest]
+#[case("play hex:3 --second human")]
+#[case("study hex:3")]
+fn work_that_no_file_can_take_is_printed_as_an_error(#[case] line: &str) {
+    let script = format!("ulimit -f 0; printf 'a1\\nquit\\n' | \"$HEXKIN\" {line}");
+    let ran = shell(&Sandbox::new(), &script);
+    assert!(ran.err.contains(r#""moves":["a1"]"#), "{ran:?}");
+    ran.fails_with(1, "error: the ");
+}
+
+#[rstest]
+fn a_draft_is_found_by_its_file_whatever_that_is_called(#[values("m.txt", "m.hsgf")] name: &str) {
+    let sandbox = Sandbox::new();
+    sandbox.write(name, "hex:5 a1 b2\n");
+    sandbox.feed(&format!("study {name}"), "c3\nquit\n").ok();
+    sandbox.feed("study y:4", "a1\nquit\n").ok();
+    sandbox.feed(&format!("study {name} --resume"), "save kept.json\nquit\n").ok();
+    assert!(sandbox.read("kept.json").contains(r#"["a1","b2","c3"]"#));
+}

@@ -179,3 +179,53 @@ fn the_engines_version_stands_for_its_games() {
         )
     );
 }
+
+#[rstest]
+fn a_part_of_a_run_says_so_in_every_format(#[values(COMPARE, MATCH)] line: &str) {
+    let (sandbox, warning) = (Sandbox::new(), "only a part of the run");
+    assert!(sandbox.run(&format!("{line} --shard 1/8 --save part")).ok().contains(warning));
+    let files = ["r.html", "r.json", "r.csv", "r.md", "r.txt"];
+    sandbox.run(&format!("report part -o {}", files.join(" -o "))).fails_with(1, "are missing");
+    for file in files {
+        assert!(sandbox.read(file).contains(warning), "{file}");
+    }
+}
+
+#[test]
+fn a_test_that_has_stopped_early_is_whole() {
+    let result = run("match hex:5 easy random --games 900 --sprt --seed 1 --json").json();
+    assert!(result["games"].as_u64().unwrap() < 900);
+    assert_eq!(result["warnings"], serde_json::json!([]));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_run_that_outgrows_its_file_prints_what_it_saved_and_resumes() {
+    let (sandbox, line) =
+        (Sandbox::new(), "compare hex:5 --player random --games 900 --seed 1 --json");
+    let limited = format!("ulimit -f 20; \"$HEXKIN\" {line} --save run");
+    let ran = Ran::of(sandbox.shell(&limited).output().unwrap());
+    let saved = sandbox.read("run").lines().count() - 1;
+    assert!((1..900).contains(&saved));
+    assert_eq!(json_lines(&ran.out)[0]["results"][0]["games"], saved);
+    ran.fails_with(1, "cannot use run: ");
+    assert_eq!(sandbox.run(&format!("{line} --save run")).ok(), sandbox.run(line).ok());
+}
+
+#[cfg(unix)]
+#[test]
+fn one_output_that_fails_costs_no_other() {
+    let sandbox = Sandbox::new();
+    let script = "ulimit -f 4; \"$HEXKIN\" match hex:3 random random -o a.html -o b.md -o c.html";
+    let ran = Ran::of(sandbox.shell(script).output().unwrap());
+    assert!(ran.out.contains("wins") && sandbox.read("b.md").contains("wins"));
+    assert!(ran.err.contains("cannot write a.html"), "{ran:?}");
+    ran.fails_with(1, "cannot write c.html");
+}
+
+#[test]
+fn an_empty_file_is_named() {
+    let sandbox = Sandbox::new();
+    sandbox.write("empty", "");
+    sandbox.run("report empty").fails_with(1, "no saved run in empty");
+}

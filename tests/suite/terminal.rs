@@ -312,3 +312,25 @@ fn a_lesson_shows_the_refutation_and_goes_on() {
     terminal.send("b3\r", "Solved.");
     terminal.send("\r", "Lesson 2 of");
 }
+
+#[test]
+fn what_was_on_the_alternate_screen_is_wiped_at_the_start_and_by_ctrl_l() {
+    let sandbox = Sandbox::new();
+    let mut terminal = Terminal::start(&sandbox, "play hex:3 --second human");
+    // A terminal that is on that screen already takes no notice of the switch.
+    let mut first_output = Vec::new();
+    while !String::from_utf8_lossy(&first_output).contains("help") {
+        first_output.extend(terminal.output.recv_timeout(Duration::from_secs(60)).unwrap());
+    }
+    terminal.parser.process("%".repeat(80 * 24).as_bytes());
+    terminal
+        .parser
+        .process(String::from_utf8_lossy(&first_output).replace("\x1b[?1049h", "").as_bytes());
+    assert!(!terminal.parser.screen().contents().contains('%'));
+
+    terminal.parser.process(b"\x1b[H%%%");
+    terminal.keys.write_all(b"\x0c").unwrap();
+    terminal.wait_until("a clean screen", |screen| {
+        screen.contents().contains("F1: help") && !screen.contents().contains('%')
+    });
+}

@@ -233,3 +233,17 @@ fn a_bad_address_gets_a_clear_error() {
     }
     run("match hex:3 guest easy").fails_with(1, "cannot take part");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_game_that_no_file_can_take_is_printed_at_the_end() {
+    let sandbox = Sandbox::new();
+    let script = "ulimit -f 0; exec \"$HEXKIN\" serve hex:3 --second human --port 0 --no-open";
+    let piped = std::process::Stdio::piped;
+    let mut child = sandbox.shell(script).stdout(piped()).stderr(piped()).spawn().unwrap();
+    let mut line = String::new();
+    BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
+    let host = Link::of(line.trim_end());
+    assert_eq!(host.play(host.view(1)["revision"].as_u64().unwrap(), "b2"), 200);
+    crate::program::interrupt(child).fails_with(1, r#""moves":["b2"]"#);
+}

@@ -15,6 +15,18 @@ pub fn on_interrupt(mut handler: impl FnMut() + Send + 'static) {
     }
 }
 
+/// Makes a write past `ulimit -f` fail as one to a full disk does. By default it kills the program.
+pub fn survive_the_file_size_limit() {
+    #[cfg(unix)]
+    if let Err(error) =
+        signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default())
+    {
+        output::note(format!(
+            "warning: a limit on file sizes will end the program at once: {error}"
+        ));
+    }
+}
+
 /// Whether Ctrl-C is to do nothing.
 pub fn is_ctrl_c_ignored() -> bool {
     #[cfg(unix)]

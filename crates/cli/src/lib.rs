@@ -72,6 +72,7 @@ impl Program {
             let matches = self.command_with_help().get_matches();
             Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
         });
+        interrupt::survive_the_file_size_limit();
         let result = cli.run(&self);
         hexkin_engine::stop_outside_engines();
         match result {

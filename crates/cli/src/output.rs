@@ -79,3 +79,18 @@ pub fn write_file(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     file.write(contents.as_ref())?;
     file.commit()
 }
+
+/// For steps that are all taken even if one fails: gives the last error, and tells of those before it.
+pub fn last_error(results: impl IntoIterator<Item = Result<()>>) -> Result<()> {
+    let errors = results.into_iter().filter_map(Result::err);
+    let last = errors.reduce(|earlier, later| {
+        // A closed pipe is no failure, and must not hide one.
+        if later.is::<ClosedPipe>() {
+            return earlier;
+        } else if !earlier.is::<ClosedPipe>() {
+            note(format!("error: {earlier:#}"));
+        }
+        later
+    });
+    last.map_or(Ok(()), Err)
+}

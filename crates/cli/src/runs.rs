@@ -1,6 +1,7 @@
 //! What `compare`, `match` and `report` share: long runs, and where their results go.
 
 use std::fs;
+use std::io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
@@ -40,12 +41,10 @@ impl ResultArgs {
         self.output.iter().try_for_each(|path| format_of(path).map(drop))
     }
 
-    /// Prints the result and writes the files. Neither is lost because the other fails.
+    /// Prints the result and writes the files. None is lost because another fails.
     pub fn deliver(&self, result: &RunResult) -> Result<()> {
-        let written = self
-            .output
-            .iter()
-            .try_for_each(|path| output::write_file(path, result.render(format_of(path)?)));
+        let write = |path: &PathBuf| output::write_file(path, result.render(format_of(path)?));
+        let written = output::last_error(self.output.iter().map(write));
         let format =
             if self.json { Format::Json } else { Format::Text(Screen::of_stdout().width()) };
         written.and(output::print(result.render(format)))
@@ -111,6 +110,17 @@ impl RunArgs {
                 help::program_name(),
                 path.display()
             ),
+            Some(LabError::Io { cause, .. })
+                if matches!(cause.kind(), StorageFull | QuotaExceeded | FileTooLarge) =>
+            {
+                // A run that is stopped from the start only counts the games that were saved.
+                control.stop();
+                let Ok(saved) = attempt() else { return Err(error) };
+                if let Err(other) = self.result.deliver(&saved) {
+                    output::note(format!("error: {other:#}"));
+                }
+                bail!("{error}. The result is for the games that it holds; once there is room, the same command resumes the run")
+            }
             _ => Err(error),
         })?;
         self.result.deliver(&result)?;

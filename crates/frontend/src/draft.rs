@@ -44,7 +44,8 @@ impl Draft {
         let read = |bytes: &[u8]| {
             let v1::Summary { game, study, .. } = serde_json::from_slice(bytes)?;
             let is_of = |file: &Path| {
-                study.save.as_ref().is_some_and(|save| crate::files::is_same_file(save, file))
+                let mut own = study.save.iter().chain(study.files.iter().map(|own| &own.path));
+                own.any(|own| crate::files::is_same_file(own, file))
             };
             if registry.game(&game).is_err() || !of_file.is_none_or(is_of) {
                 return Ok(None);

@@ -100,6 +100,12 @@ impl Server {
         }
     }
 
+    /// Gives a function that lists the records of the games and studies that no file could take.
+    pub fn unsaved_records(&self) -> impl Fn() -> Vec<String> + Send + use<> {
+        let hub = self.hub.clone();
+        move || hub.rooms().iter().filter_map(|(_, room)| room.summary().unsaved).collect()
+    }
+
     /// Serves for as long as the program runs.
     ///
     /// # Errors

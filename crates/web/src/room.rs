@@ -73,11 +73,13 @@ pub struct Summary {
     pub file: Option<PathBuf>,
     /// Whether closing it would lose something, or break a friend's link.
     pub must_stay: bool,
+    /// The record of its game or study, if no file could take the last change.
+    pub unsaved: Option<String>,
 }
 
 impl Summary {
     pub fn new(kind: Kind, title: impl ToString) -> Summary {
-        Summary { kind, title: title.to_string(), file: None, must_stay: false }
+        Summary { kind, title: title.to_string(), file: None, must_stay: false, unsaved: None }
     }
 }
 

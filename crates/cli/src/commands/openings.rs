@@ -82,12 +82,13 @@ impl Args {
 
         let (game, json) = (Game::new(&rules), json_text(&rules, &map, settings.seed)?);
         let picture = opening_picture(&game, &map).themed(self.theme.get());
-        match (&self.output, image.flatten()) {
-            (Some(path), Some(image)) => image.write(path, &picture.svg())?,
-            (Some(path), None) => output::write_file(path, &json)?,
-            (None, _) => {}
-        }
-        output::print(if self.json { json } else { text(&rules, &map, &picture, settings.seed) })
+        let written = match (&self.output, image.flatten()) {
+            (Some(path), Some(image)) => image.write(path, &picture.svg()),
+            (Some(path), None) => output::write_file(path, &json),
+            (None, _) => Ok(()),
+        };
+        let answer = if self.json { json } else { text(&rules, &map, &picture, settings.seed) };
+        written.and(output::print(answer))
     }
 }
 

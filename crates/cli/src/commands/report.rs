@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use hexkin_core::Registry;
-use hexkin_lab::Report;
+use hexkin_core::words::listed;
+use hexkin_lab::{LabError, Report};
 
 use crate::archives::BesideArg;
 use crate::runs::ResultArgs;
@@ -28,7 +29,13 @@ impl Args {
     pub fn run(self, registry: &Registry) -> Result<()> {
         self.result.check(&self.files)?;
         let beside = self.beside.read(registry)?;
-        let report = Report::read(&self.files, registry)?;
+        let report = match Report::read(&self.files, registry) {
+            Err(LabError::NoRun) => {
+                let names = self.files.iter().map(|file| file.display().to_string());
+                bail!("there is no saved run in {}", listed(names, "or"));
+            }
+            report => report?,
+        };
         self.result.deliver(&beside.add_to(report.result))?;
         if let Some(missing) = report.missing {
             bail!("the result is only a part: {missing}");

@@ -75,13 +75,13 @@ impl Args {
         }
         let reviewer = Reviewer { args: &self, player, seed, control: interrupt::control() };
         let games = [reviewer.review(loaded.entry.tree(), "positions")?];
-        write(&games, target)?;
+        let written = write(&games, target);
         let (review, screen) = (&games[0].review, Screen::of_stdout());
         if self.json {
-            return output::print(output::json_line(review)?);
+            return written.and(output::print(output::json_line(review)?));
         }
         let board = screen.game(&loaded.entry.game, None);
-        output::print(format!("{board}\n{}", review.text(screen.width())))
+        written.and(output::print(format!("{board}\n{}", review.text(screen.width()))))
     }
 
     fn load(&self, registry: &Registry) -> Result<Loaded> {
@@ -141,8 +141,7 @@ impl Reviewer<'_> {
             }
         }
         if !games.is_empty() {
-            write(&games, target)?;
-            output::print(self.summary(&games)?)?;
+            write(&games, target).and(output::print(self.summary(&games)?))?;
         }
         pass.map_or(Ok(()), |pass| pass.finish("read"))?;
         ensure!(total > 0, "there is no game to review");

@@ -54,8 +54,15 @@ impl Args {
                 }
             }
         }
-        // Every move and edit is on disk already.
-        interrupt::on_interrupt(|| interrupt::exit(0));
+        // Every move and edit is on disk already, unless the disk has refused it.
+        let unsaved_records = server.unsaved_records();
+        interrupt::on_interrupt(move || {
+            let records = unsaved_records();
+            for record in records.iter().map(|record| record.trim_end()) {
+                output::note(format!("error: this could not be saved; its record is {record}"));
+            }
+            interrupt::exit(i32::from(!records.is_empty()))
+        });
         let link = server.host_link();
         output::print(format!("{link}\n"))?;
         output::note(format!(

@@ -57,8 +57,8 @@ impl<'a> Switch<'a> {
             }
             _ => Ok(()),
         });
-        self.draft.lock().say_farewell(is_full);
-        play::say_farewell(&self.autosave.pause(), is_full).and(shown)
+        let kept = self.draft.lock().say_farewell(is_full);
+        output::last_error([kept, play::say_farewell(&self.autosave.pause(), is_full), shown])
     }
 
     /// Returns the last activity.
@@ -111,8 +111,8 @@ impl<'a> Switch<'a> {
             let _screen = is_terminal.then(|| io::stdout().lock());
             terminal::give_back();
             output::note("");
-            draft.say_farewell(is_full);
-            let saved = play::say_farewell(&paused, is_full);
+            let kept = draft.say_farewell(is_full);
+            let saved = output::last_error([kept, play::say_farewell(&paused, is_full)]);
             if let Err(error) = &saved {
                 output::note(format!("error: {error:#}"));
             }

@@ -125,7 +125,11 @@ fn write_coordinates(
         }
         lettered.insert(label.site(1), label.site(1 + depth));
         let (column, line) = spot(label.site(1));
-        if roomy {
+        // On a side that slopes, a label has the rest of its line to itself.
+        let Site { x, y, .. } = label.site(1);
+        let is_last_in_line = board.cell_at(Site::new(x + 1, y)).is_none()
+            && labels.iter().filter(|other| other.is_letter() && other.site(1).y == y).count() == 1;
+        if roomy || is_last_in_line {
             canvas.write((column, line), &label.text, Style::new());
         } else {
             // Two letters side by side would run into the next column's.

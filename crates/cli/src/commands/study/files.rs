@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use anyhow::{Result, bail};
 use hexkin_frontend::files::Backup;
 use hexkin_frontend::{Draft, studies_folder};
 
@@ -34,15 +35,12 @@ impl SharedDraft {
 
 impl Files {
     /// After the full screen, whose messages are gone, it names every backup too.
-    pub fn say_farewell(&self, was_full_screen: bool) {
+    pub fn say_farewell(&self, was_full_screen: bool) -> Result<()> {
         if was_full_screen {
             self.backups.iter().for_each(|backup| output::note(backup.to_string()));
         }
         if let Some(record) = &self.unkept {
-            output::warn(format!(
-                "the study could not be kept; its record is {}",
-                record.trim_end()
-            ));
+            bail!("the study could not be kept; its record is {}", record.trim_end());
         } else if let Some(path) = self.draft.path() {
             output::note(format!(
                 "Your unsaved study is kept in {}. To go on with it:",
@@ -50,5 +48,6 @@ impl Files {
             ));
             output::note(format!("  {}", output::command(&["study", "--resume"])));
         }
+        Ok(())
     }
 }

@@ -17,6 +17,8 @@ use crate::output;
 const FORMAT: u32 = 1;
 const LOSSES: &str = "losses.json";
 const MATCHES: &str = "matches.json";
+const ELO_NOTE: &str =
+    "Each Elo is that candidate's over the first weights. Only one that is kept raises the next.";
 
 #[derive(Serialize, Deserialize)]
 struct Stored<T> {
@@ -179,7 +181,7 @@ impl History {
             rows.iter().for_each(|row| table.row(&row[0], &row[1..]));
             table.text(usize::MAX)
         };
-        format!("{}\n{}", table(self.loss_rows()), table(self.match_rows()))
+        format!("{}\n{}\n{ELO_NOTE}\n", table(self.loss_rows()), table(self.match_rows()))
     }
 }
 

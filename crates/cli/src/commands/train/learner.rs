@@ -64,10 +64,14 @@ impl Start {
         let channels = self.channels.unwrap_or(present.channels());
         let blocks = self.blocks.unwrap_or(present.blocks());
         NetworkSize::new(channels, blocks).with_context(|| {
-            format!(
-                "there is no network of {channels} channels and {blocks} blocks: the channels are \
-                 48, 64, 80, 96, 112 or 128, and the weights must fit in 2 MiB"
-            )
+            let fitting = (1..).take_while(|&blocks| NetworkSize::new(channels, blocks).is_some());
+            let limit = match fitting.last() {
+                Some(most) => {
+                    format!("the weights must fit in 2 MiB, so it has 1 to {most} blocks")
+                }
+                None => "the channels are 48, 64, 80, 96, 112 or 128".to_owned(),
+            };
+            format!("there is no network of {channels} channels and {blocks} blocks: {limit}")
         })
     }
 }
@@ -145,6 +149,7 @@ impl<'a> Learner<'a> {
         announce();
         let (run, bar) = (self.run, progress::counter("positions")?);
         let (mut losses, mut reported): (Vec<[f32; 2]>, _) = (Vec::new(), Instant::now());
+        let positions_before = self.trainer.candidate().positions();
         while !run.is_over() {
             self.reader.read_into(&run.folder, &mut self.trainer)?;
             follow_the_gate(run, &mut self.trainer);
@@ -167,6 +172,12 @@ impl<'a> Learner<'a> {
                 bar.suspend(|| output::note(format!("{positions} positions; {words}")));
                 (losses, reported) = (Vec::new(), Instant::now());
             }
+        }
+        if self.trainer.candidate().positions() == positions_before {
+            let folder = run.folder.root().display();
+            output::note(format!(
+                "warning: no new games came to {folder}; --job worker plays them"
+            ));
         }
         Ok(())
     }

@@ -28,6 +28,9 @@ const MIN_CELLS: usize = 16;
 /// How long a job with nothing to do waits before it looks at the folder again.
 const POLL_INTERVAL: Duration = Duration::from_millis(250);
 
+const SEED_HELP: &str = "The seed. Training goes by the clock, so it does not make a run repeatable \
+    [default: a new one, which is reported]";
+
 /// Learn a game from its own play, and write the weights
 #[derive(clap::Args)]
 #[command(
@@ -40,7 +43,8 @@ Examples:
   hexkin train {game} --from {other} --output my.weights   start from what another game's weights know
   hexkin train {game} {other} --output my.weights   one network for both
   hexkin train {game} --output my.weights --job worker   play games for a run that is under way
-  hexkin train --output my.weights --status   show the losses and the Elo so far"
+  hexkin train --output my.weights --status   show the losses and the Elo so far",
+    mut_arg("seed", |seed| seed.help(SEED_HELP))
 )]
 pub struct Args {
     #[arg(

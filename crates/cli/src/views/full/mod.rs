@@ -14,7 +14,9 @@ use ratatui::backend::CrosstermBackend;
 use ratatui::crossterm::event::{
     self, DisableMouseCapture, EnableMouseCapture, Event, KeyCode, KeyEventKind, KeyModifiers,
 };
-use ratatui::crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
+use ratatui::crossterm::terminal::{
+    self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen,
+};
 use ratatui::crossterm::{cursor, execute};
 use ratatui::layout::Rect;
 use ratatui::{Frame, Terminal};
@@ -63,7 +65,8 @@ struct AlternateScreen;
 impl AlternateScreen {
     fn enter() -> io::Result<()> {
         terminal::enable_raw_mode()?;
-        execute!(io::stdout(), EnterAlternateScreen, EnableMouseCapture)
+        // After a kill, the terminal is on the alternate screen already, with the old picture.
+        execute!(io::stdout(), EnterAlternateScreen, Clear(ClearType::All), EnableMouseCapture)
     }
 }
 
@@ -102,7 +105,11 @@ impl Window {
     }
 
     pub fn next_event(&mut self) -> Result<Event> {
-        let event = event::read()?;
+        let mut event = event::read()?;
+        if pressed(&event) == Some((KeyCode::Char('l'), true)) {
+            let (columns, lines) = terminal::size()?;
+            event = Event::Resize(columns, lines);
+        }
         // Even at the same size, what was drawn may be gone.
         if let Event::Resize(columns, lines) = event {
             self.terminal.resize(Rect::new(0, 0, columns, lines))?;

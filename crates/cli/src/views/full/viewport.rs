@@ -179,6 +179,13 @@ impl Viewport {
         let first_line = board.cells().map(|cell| self.tiles.spot(cell).1).min().unwrap_or(0);
         if self.scroll.0 > MARGIN.0 / 2 {
             for (&y, sites) in &rows {
+                // In a row that begins further in, its own number would run into this one.
+                for place in (left..sites[0].0).map(|x| Position::new(x, y)) {
+                    let is_number = |tile: Tile| tile.cell.is_none() && tile.glyph.is_ascii_digit();
+                    if self.tile_at(place).is_some_and(is_number) {
+                        buffer[place].set_char(' ');
+                    }
+                }
                 buffer.set_string(left, y, format!("{:>2}", sites[0].1.y + 1), style);
             }
         }

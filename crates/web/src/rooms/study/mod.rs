@@ -193,9 +193,12 @@ impl StudyRoom {
 
 impl Room for StudyRoom {
     fn summary(&self) -> Summary {
+        let is_unsaved = self.draft.is_unsaved() && self.failure.is_some();
+        let record = || Entry::from(self.study.tree().clone()).write(Format::Json).ok();
         Summary {
             file: self.draft.path().map(ToOwned::to_owned),
-            must_stay: self.draft.is_unsaved() && self.failure.is_some(),
+            must_stay: is_unsaved,
+            unsaved: is_unsaved.then(record).flatten().map(|written| written.text),
             ..Summary::new(Kind::Study, self.study.tree().rules().spec())
         }
     }

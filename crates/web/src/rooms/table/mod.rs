@@ -10,8 +10,8 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use hexkin_core::{Move, Seat};
 use hexkin_draw::Picture;
-use hexkin_frontend::{Autosave, SavedGame, games_folder};
-use hexkin_record::Format;
+use hexkin_frontend::{Autosave, SavedGame, Whereabouts, games_folder};
+use hexkin_record::{Format, json_line};
 use hexkin_session::{Command, GuestCommand, GuestQueue, Session, SessionError, Settings, Wish};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -226,6 +226,10 @@ impl Room for Table {
             title: format!("{}, {first} – {second}", self.now.game.rules().spec()),
             file: own.and_then(|own| own.autosave.path()),
             must_stay: is_shared || own.is_none_or(|own| own.warning.is_some()),
+            unsaved: own.and_then(|own| match own.autosave.pause().last_game() {
+                Some((saved, Whereabouts::Unsaved)) => Some(json_line(&saved.entry.game)),
+                _ => None,
+            }),
         }
     }
 

@@ -391,6 +391,19 @@ fn a_scrolled_board_keeps_its_coordinates_and_shows_a_far_move_in_the_middle() {
 }
 
 #[test]
+fn a_scrolled_row_has_one_number() {
+    let mut window = Window::at("havannah:25,swap=off", "human");
+    window.enter("y25");
+    window.enter("m6");
+    let text = window.text();
+    let digits =
+        |line: &str| line.chars().take(22).filter(char::is_ascii_digit).collect::<String>();
+    let numbers: Vec<u32> =
+        text.lines().skip(2).take(18).map(|line| digits(line).parse().unwrap()).collect();
+    assert!(numbers.windows(2).all(|pair| pair[1] == pair[0] + 1), "{text}");
+}
+
+#[test]
 fn pentagons_are_outlined() {
     let window =
         Window::open(Game::new(&REGISTRY.rules("pex").unwrap()), "human", (120, 35), COLOUR);
