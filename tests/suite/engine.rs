@@ -150,6 +150,21 @@ fn it_opens_near_even_only_under_the_pie_rule(#[values(PLAYOUTS, GUIDED)] player
     assert!(with_pie < 0.03 && with_pie < without, "{with_pie} {without}");
 }
 
+/// Bisection takes three or four tries among the eight first steps that differ.
+#[rstest]
+fn it_tries_each_opening_from_the_start_and_no_mirror_image(
+    #[values("mcts:sims=300,weights=none", "mcts:sims=100")] player: &str,
+) {
+    let start = game("nex:4");
+    let turned = &start.rules().symmetries()[1];
+    for seed in 0..10 {
+        let tried = analyse(&mut searcher(player, seed), &start).moves;
+        let firsts: Vec<_> = tried.iter().map(|opening| opening.mv.cells()[0]).collect();
+        assert!((3..=4).contains(&firsts.len()), "{tried:?}");
+        assert!(firsts.iter().all(|&cell| !firsts.contains(&turned.image(cell))), "{tried:?}");
+    }
+}
+
 #[test]
 fn it_converts_in_nex_when_that_wins() {
     let position = game("nex:4,swap=off b1/b2 d1/b3 b4/d4 d2/a1 d3/c4 c1/a4");

@@ -4,6 +4,7 @@
 //! mover's best reply against random play. Playouts alone err as far the other way, since they pit the
 //! opening against a random reply. So the value here is the mean of the two.
 
+use hashbrown::HashSet;
 use hexkin_core::{Move, Outcome, Steps};
 
 use super::MoveSearch;
@@ -11,7 +12,7 @@ use crate::knowledge::Sides;
 use crate::knowledge::tactics::Tactics;
 use crate::search::analysis::Candidate;
 use crate::search::params::PARAMS;
-use crate::search::stats::{exact_value, proved_outcome};
+use crate::search::stats::{EdgeStats, exact_value, proved_outcome};
 use crate::search::tree_search::TreeSearch;
 
 /// The mean of an unproved value and that of playouts alone, where there are playouts.
@@ -54,13 +55,7 @@ impl MoveSearch<'_> {
     ///
     /// A short search sorts the openings, and bisection finds where they pass a half.
     pub(super) fn even_openings(&mut self) -> Vec<Candidate> {
-        // Even a level with a handful of simulations needs a look at the openings.
-        let survey = self.budget.share(PARAMS.opening_survey_share);
-        let survey = survey.with_sims(PARAMS.max_openings_surveyed);
-        self.sims += self.tree.search.survey(survey, self.control);
-        let mut sorted = self.spend(PARAMS.opening_sort_share);
-        sorted.sort_by(|a, b| b.value.total_cmp(&a.value));
-
+        let sorted = self.sorted_openings();
         let mut tried = Vec::new();
         let mut range = &sorted[..];
         while let Some(middle) = range.get(range.len() / 2)
@@ -75,9 +70,25 @@ impl MoveSearch<'_> {
             tried.push(opening.with_outcome(self.game, outcome));
             let (stronger, rest) = range.split_at(range.len() / 2);
             range = if value > 0.5 { &rest[1..] } else { stronger };
+            // The next opening is a move from the start, not a reply to this one.
+            self.tree.search.restart(self.game.position());
         }
         tried.sort_by(|a, b| b.value.total_cmp(&a.value));
         tried
+    }
+
+    /// The first steps from strong to weak, with one of each set that a symmetry makes equal.
+    fn sorted_openings(&mut self) -> Vec<EdgeStats> {
+        // Even a level with a handful of simulations needs a look at the openings.
+        let survey = self.budget.share(PARAMS.opening_survey_share);
+        let survey = survey.with_sims(PARAMS.max_openings_surveyed);
+        self.sims += self.tree.search.survey(survey, self.control);
+        let mut sorted = self.spend(PARAMS.opening_sort_share);
+        let (symmetries, mut seen) = (self.game.rules().symmetries(), HashSet::new());
+        sorted
+            .retain(|edge| seen.insert(symmetries.iter().map(|turn| turn.image(edge.cell)).min()));
+        sorted.sort_by(|a, b| b.value.total_cmp(&a.value));
+        sorted
     }
 
     /// An opening's value if it is not swapped, as the opponent will see it, and the outcome of the
