@@ -136,17 +136,21 @@ fn it_swaps_an_opening_that_is_worth_taking(
     }
 }
 
+/// With weights every seed gives the same opening, so the six samples are of six boards.
 #[rstest]
-fn it_opens_near_even_only_under_the_pie_rule(#[values(PLAYOUTS, GUIDED)] player: &str) {
-    let lopsidedness = |spec: &str| {
-        let each = (0..6).map(|seed| {
-            let opening = choose(player, &game(spec), seed);
-            let reply = analyse(&mut searcher(player, 99), &after(&game("hex:9"), opening));
+#[case(PLAYOUTS, [9; 6])]
+#[case(GUIDED, [9, 10, 11, 12, 13, 14])]
+fn it_opens_near_even_only_under_the_pie_rule(#[case] player: &str, #[case] sizes: [u32; 6]) {
+    let lopsidedness = |options: &str| {
+        let each = (0..).zip(sizes).map(|(seed, size)| {
+            let spec = format!("hex:{size}");
+            let opening = choose(player, &game(&format!("{spec}{options}")), seed);
+            let reply = analyse(&mut searcher(player, 99), &after(&game(&spec), opening));
             (reply.moves[0].value - 0.5).abs()
         });
         each.sum::<f64>() / 6.0
     };
-    let (with_pie, without) = (lopsidedness("hex:9"), lopsidedness("hex:9,swap=off"));
+    let (with_pie, without) = (lopsidedness(""), lopsidedness(",swap=off"));
     assert!(with_pie < 0.03 && with_pie < without, "{with_pie} {without}");
 }
 

@@ -174,8 +174,8 @@ fn the_engines_version_stands_for_its_games() {
     assert_eq!(
         (hexkin::engine::VERSION, &moves.join(", ")[..]),
         (
-            5,
-            "d2 d1 b2 b3 a3 a4 c2 c4 a1 c1 b1 d4 c3 b4, c2/b1 swap a1/c3 a3/b2 b1+c3/a1 a2/b3 a1+b3/c3 b2+c3/a2 c1"
+            6,
+            "d4 b3 c3 c2 a2 b1 a1 a4 d1 d2, c3/b1 swap b2/a2 b1+a2/c3 a3/c2 c1/a1 c2+c3/b2 a1+b2/b1 b3"
         )
     );
 }
