@@ -97,20 +97,21 @@ pub(super) fn histogram(lengths: &BTreeMap<u64, u64>, longest: u64) -> String {
     let width = (longest + 1).div_ceil(MAX_BARS).next_multiple_of(2);
     let mut bars = vec![0; (longest / width + 1) as usize];
     lengths.iter().for_each(|(length, games)| bars[(length / width) as usize] += games);
-    let tallest = bars.iter().copied().max().unwrap_or(0).max(1) as f64;
+    let tallest = bars.iter().copied().max().unwrap_or(0).max(1);
     let rectangles =
         bars.iter().enumerate().filter(|(_, games)| **games > 0).map(|(bar, &games)| {
-            let height = 100.0 * games as f64 / tallest;
+            let height = 100.0 * games as f64 / tallest as f64;
             format!(
                 r#"<rect x="{bar}" y="{:.1}" width="0.9" height="{height:.1}"/>"#,
                 100.0 - height
             )
         });
+    let name = format!("moves; the tallest bar is {tallest}");
     format!(
         r#"<svg class="bars" viewBox="0 0 {} 100" preserveAspectRatio="none" role="img" aria-label="histogram">{}</svg>{}"#,
         bars.len(),
         rectangles.collect::<String>(),
-        axis("0", "moves", &(bars.len() as u64 * width).to_string()),
+        axis("0", &name, &(bars.len() as u64 * width).to_string()),
     )
 }
 
@@ -167,4 +168,16 @@ pub(super) fn skill_curve(rungs: &[Rung], [lowest, highest]: [f64; 2]) -> String
         );
     }
     svg + "</svg>"
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_histogram_gives_the_count_of_its_tallest_bar() {
+        // Lengths 6 and 7 share a bar.
+        let html = histogram(&BTreeMap::from([(5, 4), (6, 3), (7, 2)]), 7);
+        assert!(html.contains("the tallest bar is 5<"), "{html}");
+    }
 }
