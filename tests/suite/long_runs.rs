@@ -174,7 +174,7 @@ fn the_engines_version_stands_for_its_games() {
     assert_eq!(
         (hexkin::engine::VERSION, &moves.join(", ")[..]),
         (
-            6,
+            7,
             "d4 b3 c3 c2 a2 b1 a1 a4 d1 d2, c3/b1 swap b2/a2 b1+a2/c3 a3/c2 c1/a1 c2+c3/b2 a1+b2/b1 b3"
         )
     );

@@ -45,6 +45,7 @@ mod study;
 mod support;
 #[cfg(all(unix, feature = "full-screen"))]
 mod terminal;
+mod threats;
 mod toys;
 mod training;
 mod training_jobs;

@@ -41,4 +41,4 @@ pub use train::{
 };
 
 /// Goes up whenever a seed would give other games, so that saved runs are never mixed.
-pub const VERSION: u32 = 6;
+pub const VERSION: u32 = 7;

@@ -2,7 +2,8 @@
 //!
 //! [`tactics`], [`bridges`] and [`distances`] serve any game, and a [`Proof`] is what any search has
 //! shown for certain. The rest is **connection knowledge**: virtual connections and inferior cells. It
-//! rests on three facts, which [`Layout::of`] checks before any of it is used:
+//! rests on three facts, which [`Layout::of`] checks before any of it is used. Where only the first
+//! two hold, there is [`threat_space`].
 //!
 //! 1. A turn is one stone on any empty cell. So a threat of two cells cannot be met by one move,
 //!    which is false in Nex, with any hook, and while a handicap lasts.
@@ -23,6 +24,7 @@ mod layout;
 mod proof;
 mod sides;
 pub(crate) mod tactics;
+pub(crate) mod threat_space;
 mod threats;
 
 pub(crate) use analyser::{Analyser, Finding};

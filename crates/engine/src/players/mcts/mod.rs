@@ -168,7 +168,17 @@ impl Mcts {
                 let Settings { root_noise, threads, memory, .. } = self.settings;
                 let rng = Rng::new(self.rng.next_u64());
                 let weights = self.settings.weights.load(game.rules())?;
-                RootedSearch::new(game.position(), weights, root_noise, threads, memory, rng)
+                // The ladder's rungs must keep their strength, or the ratings would move.
+                let searches_threats = !matches!(self.settings.weights, WeightsChoice::Ladder);
+                RootedSearch::new(
+                    game.position(),
+                    weights,
+                    root_noise,
+                    searches_threats,
+                    threads,
+                    memory,
+                    rng,
+                )
             }
         };
         Ok(self.tree.insert(tree))

@@ -32,6 +32,7 @@ impl RootedSearch {
         position: &Position,
         weights: Option<Arc<Weights>>,
         root_noise: f32,
+        searches_threats: bool,
         threads: usize,
         memory: usize,
         rng: Rng,
@@ -39,6 +40,7 @@ impl RootedSearch {
         let search = match weights {
             Some(weights) if weights.has_learned(position.rules()) => {
                 Puct::new(position, weights, threads, memory, rng)
+                    .with_threat_search(searches_threats)
                     .with_root_noise(root_noise)
                     .into()
             }

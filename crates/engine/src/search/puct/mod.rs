@@ -62,10 +62,17 @@ impl Puct {
         let mut workers: Vec<Worker> =
             (1..threads).map(|_| Worker::new(evaluator.fork(), cache.clone())).collect();
         workers.push(Worker::new(evaluator, cache));
-        let tree = Mutex::new(Tree::new(workers[0].expand(position)));
+        let tree = Mutex::new(Tree::new(workers[0].expand_root(position)));
         let shared =
             Shared { constants, position: position.clone(), tree, memory, uses_knowledge: true };
         Puct { shared, workers, root_noise: 0.0, rng }
+    }
+
+    /// Looks for a win by threats at each new leaf, which a network often overlooks.
+    pub(crate) fn with_threat_search(mut self, searches_threats: bool) -> Puct {
+        self.workers.iter_mut().for_each(|worker| worker.searches_threats = searches_threats);
+        self.set_root(None);
+        self
     }
 
     pub(crate) fn with_root_noise(mut self, root_noise: f32) -> Puct {
@@ -98,7 +105,7 @@ impl Puct {
     fn set_root(&mut self, kept: Option<Node>) {
         let mut root = match kept {
             Some(node) if node.proof.is_none() && node.visits() < MAX_VISITS / 2 => node,
-            _ => self.workers[0].expand(&self.shared.position),
+            _ => self.workers[0].expand_root(&self.shared.position),
         };
         // The root noise is Gumbel noise on the logits, where AlphaZero mixes in Dirichlet noise. At a
         // scale of 1, the step with the highest prior is then a sample of the policy.

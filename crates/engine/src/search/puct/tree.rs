@@ -75,10 +75,16 @@ impl Node {
     /// A node with one step, which is known to lead to this outcome.
     pub(super) fn decided_by(mover: Colour, cell: Cell, outcome: Outcome) -> Node {
         let mut node = Node::new(mover, 0.5, vec![(cell, 1.0)]);
-        node.edge_for(cell);
-        node.edges[0].child = Some(Box::new(Node::decided(mover.other(), outcome)));
-        node.update_edge(0);
+        node.prove(cell, outcome);
         node
+    }
+
+    /// Notes that a step is known to lead to this outcome.
+    pub(super) fn prove(&mut self, cell: Cell, outcome: Outcome) {
+        if let Some(index) = self.edge_for(cell) {
+            self.edges[index].child = Some(Box::new(Node::decided(self.mover.other(), outcome)));
+            self.update_edge(index);
+        }
     }
 
     pub(super) fn visits(&self) -> u32 {

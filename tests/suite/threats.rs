@@ -1,0 +1,73 @@
+//! Wins by a series of threats, which a network overlooks.
+
+use hexkin::engine::{Choice, Control, Player, PlayerSpec, Proof, Solver};
+use hexkin::{Game, Move};
+use rstest::rstest;
+
+use crate::support::{game, random_game, rules};
+
+/// Games in which the last move lets the other side close a ring by threats.
+const RING_ROUND_OWN_STONE: &str =
+    "havannah:8,swap=off j6 g2 i5 h4 h5 g4 i7 i4 j7 h6 g5 f4 g6 h7 i8 e5 k8 i3 k7 h2 g3 d5 k6 e4";
+const RING_AT_THE_SIDE: &str =
+    "havannah:8,swap=off j10 h13 b7 h14 c6 g14 b8 g12 b3 i13 b9 i14 c5 i15 b2";
+
+fn choose(player: &str, game: &Game) -> Choice {
+    let mut searcher = player.parse::<PlayerSpec>().unwrap().searcher(1).unwrap();
+    searcher.choose(game, &Control::new()).unwrap()
+}
+
+fn is_proved_won(player: &str, game: &Game) -> bool {
+    choose(player, game).proof.and_then(|proof| proof.winner().seat()) == Some(game.to_move())
+}
+
+fn after(game: &Game, mv: Move) -> Game {
+    let mut next = game.clone();
+    next.play(mv).unwrap();
+    next
+}
+
+#[rstest]
+fn one_simulation_proves_the_win_and_carries_it_out(
+    #[values(RING_ROUND_OWN_STONE, RING_AT_THE_SIDE)] line: &str,
+) {
+    let mut game = game(line);
+    let attacker = game.to_move();
+    while game.winner().is_none() {
+        assert!(game.to_move() != attacker || is_proved_won("mcts:sims=1", &game), "{game:?}");
+        game = after(&game, choose("mcts:sims=1", &game).mv);
+    }
+    assert_eq!(game.winner().unwrap().seat(), Some(attacker));
+}
+
+#[rstest]
+fn the_search_defends_in_time(#[values(RING_ROUND_OWN_STONE, RING_AT_THE_SIDE)] line: &str) {
+    let lost = game(line);
+    let before = lost.after(lost.moves().len() - 1);
+    let defended = after(&before, choose("mcts:sims=300", &before).mv);
+    assert!(!is_proved_won("mcts:sims=1", &defended), "{defended:?}");
+}
+
+#[test]
+fn the_ladder_does_without_them() {
+    assert!(!is_proved_won("level:1", &game(RING_ROUND_OWN_STONE)));
+}
+
+#[test]
+fn the_solver_agrees_with_each_such_win() {
+    let (rules, mut wins_by_threats) = (rules("havannah:4,swap=off"), 0);
+    for seed in 0..100 {
+        let whole = random_game(&rules, seed);
+        for game in (22..whole.moves().len()).map(|count| whole.after(count)) {
+            let Choice { mv, proof, .. } = choose("mcts:sims=1", &game);
+            let (next, Some(winner)) = (after(&game, mv), proof.map(Proof::winner)) else {
+                continue;
+            };
+            let solution = Solver::new().line_length(0).solve(&next, &Control::new());
+            assert_eq!(solution.winner, Some(winner), "{next:?}");
+            let is_own = winner.seat() == Some(game.to_move());
+            wins_by_threats += usize::from(is_own && next.winner().is_none());
+        }
+    }
+    assert!(wins_by_threats >= 20, "only {wins_by_threats}");
+}
