@@ -49,9 +49,7 @@ impl Args {
             Some(given) => Source::given(given)?,
             None => Source::of_this_program(built_from)?,
         };
-        let optimised = |game: &GameType| {
-            format!("hexkin-{} = {{ opt-level = 3, debug = false }}\n", game.name())
-        };
+        let optimised = |game: &GameType| format!("hexkin-{} = {{ opt-level = 3 }}\n", game.name());
         let fields = [
             ("{{game crates}}", registry.games().iter().map(optimised).collect()),
             ("{{package}}", game.clone()),
