@@ -29,12 +29,6 @@ fn all_games_near(cells: usize) -> Vec<Rules> {
     registry.games().iter().map(|game| near(game.name())).collect()
 }
 
-fn after(game: &Game, mv: Move) -> Game {
-    let mut next = game.clone();
-    next.play(mv).unwrap();
-    next
-}
-
 fn wins_at_once(game: &Game, mv: Move) -> bool {
     after(game, mv).position().outcome() == Some(Outcome::Win(game.position().to_move()))
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use hexkin::{Game, Rng, Rules};
+use hexkin::{Game, Move, Rng, Rules};
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
 
@@ -58,4 +58,11 @@ pub fn sorted<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
     let mut items: Vec<T> = items.into_iter().collect();
     items.sort();
     items
+}
+
+/// The game with one more move.
+pub fn after(game: &Game, mv: Move) -> Game {
+    let mut next = game.clone();
+    next.play(mv).unwrap();
+    next
 }

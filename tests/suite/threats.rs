@@ -1,10 +1,10 @@
 //! Wins by a series of threats, which a network overlooks.
 
+use hexkin::Game;
 use hexkin::engine::{Choice, Control, Player, PlayerSpec, Proof, Solver};
-use hexkin::{Game, Move};
 use rstest::rstest;
 
-use crate::support::{game, random_game, rules};
+use crate::support::{after, game, random_game, rules};
 
 /// Games in which the last move lets the other side close a ring by threats.
 const RING_ROUND_OWN_STONE: &str =
@@ -19,12 +19,6 @@ fn choose(player: &str, game: &Game) -> Choice {
 
 fn is_proved_won(player: &str, game: &Game) -> bool {
     choose(player, game).proof.and_then(|proof| proof.winner().seat()) == Some(game.to_move())
-}
-
-fn after(game: &Game, mv: Move) -> Game {
-    let mut next = game.clone();
-    next.play(mv).unwrap();
-    next
 }
 
 #[rstest]

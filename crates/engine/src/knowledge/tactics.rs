@@ -3,7 +3,7 @@
 
 use std::ops::ControlFlow;
 
-use hexkin_core::{Cell, Outcome, Position, Steps};
+use hexkin_core::{Cell, Colour, Outcome, Position, Steps};
 
 use super::Sides;
 use crate::control::Deadline;
@@ -11,6 +11,17 @@ use crate::control::Deadline;
 /// How many cells one move's checks may look at: about half a second's worth. Only moves of
 /// several steps on the largest boards come near it.
 const MAX_WORK: usize = 60_000_000;
+
+/// The result that a stone of `colour` on `cell` would bring if it were a whole move.
+#[inline]
+pub(crate) fn result_of(position: &Position, colour: Colour, cell: Cell) -> Option<Outcome> {
+    position.rules().judge(&position.imagine(colour, cell)?)
+}
+
+#[inline]
+pub(crate) fn wins_at(position: &Position, colour: Colour, cell: Cell) -> bool {
+    result_of(position, colour, cell) == Some(Outcome::Win(colour))
+}
 
 pub(crate) struct Tactics {
     max_stones: usize,

@@ -6,7 +6,9 @@
 
 use std::collections::VecDeque;
 
-use hexkin_core::{Cell, Colour, Outcome, Position};
+use hexkin_core::{Cell, Colour, Position};
+
+use super::tactics::wins_at;
 
 /// How many positions one search tries moves in.
 const MAX_POSITIONS: usize = 16;
@@ -57,14 +59,8 @@ pub(crate) fn winning_threat(position: &Position) -> Option<Cell> {
     None
 }
 
-fn wins_on(position: &Position, colour: Colour, cell: Cell) -> bool {
-    position.stone(cell).is_none()
-        && (position.imagine(colour, cell))
-            .is_some_and(|stone| position.rules().judge(&stone) == Some(Outcome::Win(colour)))
-}
-
 fn winning_cell(position: &Position, colour: Colour) -> Option<Cell> {
-    position.empty_cells().iter().copied().find(|&cell| wins_on(position, colour, cell))
+    position.empty_cells().iter().copied().find(|&cell| wins_at(position, colour, cell))
 }
 
 fn group_on(position: &Position, colour: Colour, cell: Cell) -> impl Iterator<Item = Cell> {
@@ -75,7 +71,9 @@ fn group_on(position: &Position, colour: Colour, cell: Cell) -> impl Iterator<It
 fn threats_of_group(position: &Position, colour: Colour, cell: Cell) -> impl Iterator<Item = Cell> {
     group_on(position, colour, cell)
         .flat_map(|stone| position.board().neighbours(stone).iter().copied())
-        .filter(move |&beside| wins_on(position, colour, beside))
+        .filter(move |&beside| {
+            position.stone(beside).is_none() && wins_at(position, colour, beside)
+        })
 }
 
 /// The empty cells beside these stones, and the empty cells beside those.

@@ -14,7 +14,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 use super::space::{SolvedChild, Space, StepId};
 use super::table::{Key, ProofNumbers};
 use crate::knowledge::Sides;
-use crate::knowledge::tactics::Tactics;
+use crate::knowledge::tactics::{Tactics, wins_at};
 
 /// For each cell: two colours, and the first three steps of a move.
 const SLOTS: usize = 6;
@@ -155,12 +155,6 @@ fn after(position: &Position, child: Option<(Cell, Step)>) -> Position {
         None => position.pass().expect("the mover had no step"),
     }
     position
-}
-
-fn wins_at(position: &Position, colour: Colour, cell: Cell) -> bool {
-    position
-        .imagine(colour, cell)
-        .is_some_and(|stone| position.rules().judge(&stone) == Some(Outcome::Win(colour)))
 }
 
 impl Space for GenericSpace {

@@ -1,11 +1,12 @@
 //! Expansion: which steps a new node offers, and the progressive bias of each.
 
-use hexkin_core::{Cell, Colour, Outcome, Position, Rng};
+use hexkin_core::{Outcome, Rng};
 
 use super::bridges::Bridges;
 use super::simulation::{Simulation, mark};
 use super::tree::{Edge, Node};
 use crate::knowledge::Sides;
+use crate::knowledge::tactics::result_of;
 use crate::search::params::PARAMS;
 
 /// Makes nodes, with buffers that last from one to the next.
@@ -13,12 +14,6 @@ use crate::search::params::PARAMS;
 pub(super) struct Expander {
     edges: Vec<Edge>,
     biases: Vec<f32>,
-}
-
-/// The result that a stone of `colour` on `cell` would bring if it were a whole move.
-#[inline]
-fn result_of(position: &Position, colour: Colour, cell: Cell) -> Option<Outcome> {
-    position.rules().judge(&position.imagine(colour, cell)?)
 }
 
 impl Expander {
