@@ -1,4 +1,4 @@
-//! The README's commands, in its order and in one folder. `.ci/install` runs those that build.
+//! The README's commands, in its order and in one folder. `.ci/release` runs those that build.
 
 use crate::program::Sandbox;
 
