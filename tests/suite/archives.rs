@@ -77,10 +77,81 @@ fn a_game_in_two_formats_is_one_game() {
     assert_eq!(sandbox.read("b.json"), stated);
 }
 
+#[rstest]
+#[case("one-game-two-unplayed.hsgf", json!([1, 5.0, 2, 0]))]
+#[case("two-games-one-repeat.hsgf", json!([2, 3.0, 0, 1]))]
+fn little_golems_archives_are_counted_rightly(#[case] file: &str, #[case] counts: Value) {
+    let sandbox = Sandbox::new();
+    std::fs::copy(data("archives").join(file), sandbox.path(file)).unwrap();
+    let result = sandbox.run(&format!("stats {file} --json")).json();
+    assert_eq!(fields(&result, "results/0/games results/0/length/mean unplayed repeats"), counts);
+    let line = format!("compare hex:3 hex:5 --player random --games 1 --json --archive {file}");
+    assert_eq!(sandbox.run(&line).json()["archive"], result["results"]);
+}
+
+#[rstest]
+#[case::no_move("SZ[3]RE[W+T]", 1)]
+#[case::resigned_at_once("SZ[3];B[resign]", 1)]
+#[case::no_reply("SZ[3]RE[B+T];B[a1]", 1)]
+#[case::resigned_for_a_reply("SZ[3];B[a1];W[resign]", 1)]
+#[case::a_swap_is_a_move("SZ[3];B[a1];W[swap-pieces];B[resign]", 0)]
+#[case::won_on_the_board("SZ[1];B[a1]", 0)]
+fn a_game_in_which_a_player_never_moved_is_left_out(#[case] game: &str, #[case] unplayed: usize) {
+    let ran = Sandbox::new().feed("stats - --json", &format!("(;FF[4]GM[11]{game})"));
+    assert_eq!(ran.err.contains("game 1: a player never moved"), unplayed == 1, "{ran:?}");
+    let result = ran.json();
+    assert_eq!(result["unplayed"], unplayed);
+    assert_eq!(result["results"].as_array().unwrap().len(), 1 - unplayed);
+}
+
+#[rstest]
+#[case(&["DT[2020-01-01]", "DT[2020-01-02]", "DT[2020-01-01]"], 1)]
+#[case(&["GN[1]", "GN[2]"], 0)]
+#[case(&["RO[1]", "RO[2]"], 0)]
+#[case(&["PC[/games/1]", "PC[/games/2]"], 0)]
+#[case(&["GN[1]DT[2020-01-01]", "GN[1]DT[2021-01-01]"], 0)]
+#[case(&["", "RE[W+T]"], 0)]
+#[case(&["GN[1]", "GN[1]C[with a comment]"], 1)]
+#[case(&["", "GN[1]", "GN[2]"], 1)]
+#[case(&["GN[1]", "GN[2]", ""], 1)]
+fn the_same_moves_are_a_repeat_unless_something_tells_the_games_apart(
+    #[case] headers: &[&str],
+    #[case] repeats: usize,
+) {
+    let game = |header: &&str| {
+        let result = if header.contains("RE[") { "" } else { "RE[B+T]" };
+        format!("(;FF[4]GM[11]SZ[3]PB[A]PW[B]{header}{result};B[a1];W[b2])\n")
+    };
+    let archive: String = headers.iter().map(game).collect();
+    let result = Sandbox::new().feed("stats - --json", &archive).json();
+    assert_eq!(
+        fields(&result, "repeats results/0/games"),
+        json!([repeats, headers.len() - repeats])
+    );
+}
+
+#[test]
+fn a_game_from_a_set_up_position_is_left_out() {
+    let games = "(;GM[11]SZ[2];B[a1];W[b1];B[a2])(;GM[11]SZ[2]AB[a1]PL[B];B[a2])";
+    let ran = Sandbox::new().feed("stats - --json", games);
+    assert!(ran.err.contains("game 2 has a set-up position"), "{ran:?}");
+    let counts = fields(&ran.json(), "set_up results/0/games results/0/length/mean");
+    assert_eq!(counts, json!([1, 1, 3.0]));
+}
+
+#[test]
+fn every_game_of_a_saved_run_counts_once() {
+    let sandbox = Sandbox::new();
+    sandbox.run("compare y:2 --player random --games 40 --seed 1 --save run").ok();
+    let result = sandbox.run("stats run run --json").json();
+    assert_eq!(fields(&result, "repeats results/0/games"), json!([40, 40]));
+}
+
 #[test]
 fn the_games_of_a_comparison_have_its_figures() {
     let sandbox = Sandbox::new();
-    let line = "compare havannah:4 atoll:5 nex:4 --player mcts:sims=10 --games 20 --seed 1";
+    let line =
+        "compare havannah:4 atoll:5 nex:4 --player mcts:sims=10,weights=none --games 20 --seed 1";
     let compared = sandbox.run(&format!("{line} --json --save run")).json();
     let measured = sandbox.run("stats run --json").json();
     let shared = "game games first_score blue_score swap_rate length fill branching win_rates";

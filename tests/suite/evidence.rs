@@ -68,7 +68,7 @@ fn more_of_the_same_games_do_not_narrow_an_interval() {
 #[test]
 fn repeats_give_no_finding_and_a_warning_in_every_format() {
     let sandbox = Sandbox::new();
-    let line = "compare hex:4 y:7 --player mcts:sims=20,weights=ladder --games 30 --seed 1";
+    let line = "compare hex:4 y:7 --player mcts:sims=20 --games 30 --seed 1";
     let text = sandbox.run(&format!("{line} -o r.json -o r.csv -o r.md -o r.html -o r.txt")).ok();
     let result = &json_lines(&sandbox.read("r.json"))[0];
     assert_eq!(result["differences"], json!([]));
@@ -81,15 +81,17 @@ fn repeats_give_no_finding_and_a_warning_in_every_format() {
 }
 
 #[test]
-fn a_run_of_the_first_release_keeps_its_intervals_and_loses_findings_from_repeats() {
+fn a_report_allows_for_repeats_whatever_the_saved_run_says() {
     let sandbox = Sandbox::new();
     let new = sandbox.run("compare y:2 y:3 --player random --games 400 --json --save new").json();
-    sandbox.write("old", sandbox.read("new").replace(r#","allows_for_repeats":true"#, ""));
-    let old = sandbox.run("report old --json").json();
-    let high = |result: &Value| result["results"][0]["draw_rate"]["high"].as_f64();
-    assert!(high(&old) < Some(0.01) && high(&new) > Some(0.3), "{old} {new}");
-    assert!(!old["differences"].to_string().contains("y:2"), "{old}");
-    assert!(old["warnings"].to_string().contains("y:2: the 400 games hold only 6"), "{old}");
+    let old =
+        sandbox.read("new").replacen(r#","shard":"#, r#","allows_for_repeats":false,"shard":"#, 1);
+    assert_ne!(old, sandbox.read("new"));
+    sandbox.write("old", old);
+    assert_eq!(sandbox.run("report old --json").json(), new);
+    assert!(new["results"][0]["draw_rate"]["high"].as_f64() > Some(0.3), "{new}");
+    assert!(!new["differences"].to_string().contains("y:2"), "{new}");
+    assert!(new["warnings"].to_string().contains("y:2: the 400 games hold only 6"), "{new}");
 }
 
 #[test]
@@ -162,7 +164,7 @@ fn several_players_give_the_figures_that_each_gives_alone() {
         assert_eq!(result["by_player"][place]["player"], alone["player"]);
     }
     assert_eq!(result["results"], result["by_player"][1]["results"]);
-    assert_eq!(result["player"], "mcts:sims=30,weights=none");
+    assert_eq!(result["player"], "mcts:sims=30");
     assert!(sandbox.read("r.html").contains(r#"class="path""#));
     assert!(sandbox.read("r.csv").contains("\ny:5,length@random,"));
 
@@ -179,14 +181,14 @@ fn by_default_learned_players_play_and_the_command_repeats_them() {
     let sandbox = Sandbox::new();
     let result = sandbox.run("compare hex:4 --games 3 --json").json();
     let players = result["by_player"].as_array().unwrap().iter().map(|of| &of["player"]);
-    assert_eq!(players.filter(|name| name.to_string().contains("weights=builtin")).count(), 3);
+    assert!(players.eq(["varied:sims=16", "varied:sims=80", "varied:sims=400"]), "{result}");
     let command = result["command"].as_str().unwrap().strip_prefix("hexkin ").unwrap();
     assert_eq!(sandbox.run(&format!("{command} --json")).json(), result);
 }
 
 #[test]
 fn the_varied_player_wins_a_won_game_in_many_ways() {
-    let line = "compare pex:5,swap=off --player varied:sims=40,weights=ladder --games 12 --seed 1";
+    let line = "compare pex:5,swap=off --player varied:sims=40 --games 12 --seed 1";
     let result = run(&format!("{line} --json")).json();
     assert_eq!(result["results"][0]["first_wins"], 12, "{result}");
     assert!(result["results"][0]["distinct"].as_u64() >= Some(9), "{result}");
@@ -196,11 +198,12 @@ fn the_varied_player_wins_a_won_game_in_many_ways() {
 #[test]
 fn a_game_with_no_weights_is_named_with_the_way_to_train_it() {
     let sandbox = Sandbox::new();
-    let line = "compare hex:3,misere=on hex:3 --player varied:sims=2,weights=builtin --games 1";
+    let line = "compare hex:3,misere=on hex:3 --player varied:sims=2 --games 1";
     let result = sandbox.run(&format!("{line} --json --save run")).json();
     let mut warnings = strings(&result["warnings"]);
     warnings.retain(|warning| warning.contains("no weights of its own"));
-    assert!(warnings.len() == 1 && warnings[0].contains("train hex:3,misere=on --output"));
+    let advice = "train hex:3,misere=on --output hex-3-misere-on.weights";
+    assert!(warnings.len() == 1 && warnings[0].contains(advice), "{warnings:?}");
     let spec: PlayerSpec = "varied".parse().unwrap();
     let has_network = spec.weights_checksum(&rules("hex:3,misere=on")).unwrap().is_some();
     assert!(warnings[0].contains(if has_network { "the family network" } else { "playouts" }));

@@ -5,7 +5,8 @@ use rstest::rstest;
 use crate::program::*;
 use crate::support::*;
 
-const COMPARE: &str = "compare hex:4 nex:3 --player mcts:sims=40 --games 40 --full --seed 7";
+const COMPARE: &str =
+    "compare hex:4 nex:3 --player mcts:sims=40,weights=none --games 40 --full --seed 7";
 const MATCH: &str = "match y:5 easy beginner --games 61 --seed 7 --json";
 
 fn report_flags(line: &str) -> &str {
@@ -38,7 +39,7 @@ fn threads_and_shards_print_the_same_bytes(#[values(COMPARE, MATCH)] line: &str)
 #[test]
 fn a_killed_run_resumes_to_the_same_bytes() {
     let (sandbox, line) =
-        (Sandbox::new(), "compare hex:5 --player mcts:sims=300 --games 300 --json");
+        (Sandbox::new(), "compare hex:5 --player mcts:sims=300,weights=none --games 300 --json");
     let mut child = sandbox.spawn(&format!("{line} --seed 7 --threads 1 --save run"));
     sandbox.wait_for("run", |saved| saved.lines().count() > 5);
     child.kill().unwrap();
@@ -85,7 +86,7 @@ fn ctrl_c_prints_the_result_so_far() {
 
 #[rstest]
 #[case("hex:3", "hex:4", "list of games is hex:3, not hex:4")]
-#[case("random", "easy", "player is random, not easy:weights=none")]
+#[case("random", "easy", "player is random, not easy")]
 #[case("--seed 1", "--seed 2", "seed is 1, not 2")]
 #[case("--games 4", "--games 5", "number of games is 4, not 5")]
 #[case("--games 4", "--games 4 --no-pie", "without the pie rule is off, not on")]
@@ -165,7 +166,7 @@ fn a_run_is_not_resumed_with_other_weights() {
 fn the_engines_version_stands_for_its_games() {
     let sandbox = Sandbox::new();
     sandbox
-        .run("compare hex:4 nex:3 --player mcts:sims=200 --games 1 --seed 1 --threads 1 --save run")
+        .run("compare hex:4 nex:3 --player mcts:sims=200,weights=none --games 1 --seed 1 --threads 1 --save run")
         .ok();
     let moves: Vec<String> = json_lines(&sandbox.read("run"))[1..]
         .iter()

@@ -1,6 +1,5 @@
 //! The figures of comparisons and matches, against answers that are known.
 
-use hexkin::engine::PlayerSpec;
 use hexkin::lab::{Comparison, Contestant, Estimate, Format, GameResult, Match, RunResult, Runner};
 use hexkin::prelude::*;
 use rstest::rstest;
@@ -11,8 +10,7 @@ use crate::support::*;
 fn comparison(specs: &[&str], player: &str, games: u64, seed: u64) -> Comparison {
     Comparison::new(
         specs.iter().map(|spec| rules(spec)),
-        &Contestant::built_in(player.parse::<PlayerSpec>().unwrap().untrained_by_default())
-            .unwrap(),
+        &Contestant::parse(player).unwrap(),
         games,
         seed,
     )
@@ -80,8 +78,8 @@ fn a_pair_shares_its_opening_and_splits_a_solved_game() {
 }
 
 #[rstest]
-#[case("hex:4,swap=off", "mcts:sims=5000", 6)]
-#[case("hex:5,swap=off", "mcts:sims=10000", 6)]
+#[case("hex:4,swap=off", "mcts:sims=5000,weights=none", 6)]
+#[case("hex:5,swap=off", "mcts:sims=10000,weights=none", 6)]
 fn the_opening_map_ranks_winning_openings_first(
     #[case] spec: &str,
     #[case] player: &str,
@@ -103,7 +101,8 @@ fn the_opening_map_ranks_winning_openings_first(
 
 #[test]
 fn the_pie_rule_turns_a_solved_game_round() {
-    let result = figures(comparison(&["hex:3"], "mcts:sims=5000", 20, 1).with_no_pie_run());
+    let result =
+        figures(comparison(&["hex:3"], "mcts:sims=5000,weights=none", 20, 1).with_no_pie_run());
     assert_eq!(
         (result.first_score.value, result.first_score_without_pie.unwrap().value),
         (0.0, 1.0)
@@ -130,7 +129,8 @@ fn a_game_that_is_always_the_same_has_exact_figures() {
 
 #[test]
 fn atoll_says_which_islands_and_the_ladder_that_search_pays() {
-    let result = figures(comparison(&["atoll:7"], "mcts:sims=64", 100, 1).with_ladder());
+    let result =
+        figures(comparison(&["atoll:7"], "mcts:sims=64,weights=none", 100, 1).with_ladder());
     assert_eq!(
         result.region_rates.keys().collect::<Vec<_>>(),
         ["ene-wsw", "ese-wnw", "nne-ssw", "sse-nnw"]
@@ -230,7 +230,7 @@ fn names_stay_text() {
 #[case("mcts:sims=8", false)]
 fn a_stand_in_on_the_ladder_is_named(#[case] player: &str, #[case] is_named: bool) {
     let result = comparison(&["hex:4"], player, 4, 1).with_ladder().run(&Runner::new()).unwrap();
-    assert_eq!(result.warnings.concat().contains("that of mcts:weights=none"), is_named);
+    assert_eq!(result.warnings.concat().contains("that of varied"), is_named);
 }
 
 #[test]

@@ -58,7 +58,33 @@ fn compare_takes_every_game_near_50_cells_by_default() {
         "atoll:7",
         "nex:7"
     ]));
-    assert!(table.contains("mcts:sims=20,weights=none"), "{table}");
+    assert!(table.contains("Both seats: mcts:sims=20."), "{table}");
+}
+
+#[rstest]
+fn a_given_player_has_the_built_in_weights(#[values("varied:sims=8", "mcts:sims=8")] player: &str) {
+    let results = |weights: &str| {
+        let line = format!("compare y:5 --player {player}{weights} --games 4 --seed 1 --json");
+        run(&line).json()["results"].take()
+    };
+    assert_eq!(results(""), results(",weights=builtin"));
+    assert_ne!(results(""), results(",weights=none"));
+}
+
+#[test]
+fn the_ladder_of_a_player_that_does_not_search_has_the_built_in_weights() {
+    let sandbox = Sandbox::new();
+    let depth = |player: &str| {
+        let line = format!("compare hex:4 --player {player} --games 4 --ladder --seed 1 --json");
+        let result = sandbox.run(&format!("{line} --save {player}.jsonl")).json();
+        assert_eq!(sandbox.run(&format!("report {player}.jsonl --json")).json(), result);
+        let saved = json_lines(&sandbox.read(&format!("{player}.jsonl")));
+        let on_ladder = saved[1..].iter().filter(|game| game["series"] != "hex:4");
+        (saved[0]["weights"].clone(), sorted(on_ladder.map(Value::to_string)))
+    };
+    let (weights, games) = depth("random");
+    assert_eq!((strings(&weights).len(), games.len()), (1, 16));
+    assert_eq!((weights, games), depth("varied"));
 }
 
 #[test]

@@ -1,6 +1,6 @@
-//! The sequential test of `match`, in new runs and in those that release 0.1.0 saved.
+//! The sequential test of `match`, in new runs and in those that another test stopped.
 
-use hexkin::engine::{Pentanomial, VERSION};
+use hexkin::engine::Pentanomial;
 use serde_json::Value;
 
 use crate::program::Sandbox;
@@ -37,25 +37,21 @@ fn a_new_match_is_judged_by_the_pentanomial_ratio_of_its_pairs() {
 }
 
 #[test]
-fn a_test_that_the_normal_approximation_ended_stays_ended() {
+fn a_run_that_another_test_stopped_is_judged_anew_and_says_that_it_has_no_answer() {
     let sandbox = Sandbox::new();
-    assert!(pairs_of(&old_run()).llr(200.0, 300.0).abs() < 2.94, "the sample would show nothing");
     sandbox.write("run", old_run());
     let (found, stored) =
         (sandbox.run("report run --json").json(), json("stored/1/sprt-result.json"));
-    assert_eq!((&found["sprt"], &found["games"]), (&stored["sprt"], &stored["games"]));
+    assert_eq!((&found["games"], &found["wins"]), (&stored["games"], &stored["wins"]));
+    assert!((llr_of(&found) - pairs_of(&old_run()).llr(200.0, 300.0)).abs() < 1e-9, "{found}");
+    assert!(stored["sprt"]["accepted"] == 300.0 && found["sprt"]["accepted"].is_null());
+    assert!(found["warnings"].to_string().contains("its 18 games give no answer"), "{found}");
 }
 
 #[test]
-fn a_resumed_test_keeps_its_method_and_is_not_merged_with_another() {
+fn a_run_that_was_cut_short_before_its_answer_is_only_a_part() {
     let sandbox = Sandbox::new();
-    let start: String = old_run().split_inclusive('\n').take(5).collect();
-    sandbox.write("old", start.replace(r#""engine":3"#, &format!(r#""engine":{VERSION}"#)));
-    let result = sandbox.run(&format!("{MATCH} --save old")).json();
-    let by_mle = pairs_of(&sandbox.read("old")).llr(200.0, 300.0);
-    assert!((llr_of(&result) - by_mle).abs() > 0.01, "{result}");
-    assert_eq!(sandbox.run("report old --json").json(), result);
-
-    sandbox.run(&format!("{MATCH} --save new")).ok();
-    sandbox.run("report new old").fails_with(1, "200,300 by the normal approximation");
+    sandbox.run(&format!("{MATCH} --save run")).ok();
+    sandbox.write("part", sandbox.read("run").split_inclusive('\n').take(5).collect::<String>());
+    sandbox.run("report part").fails_with(1, "games are missing");
 }

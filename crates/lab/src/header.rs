@@ -3,7 +3,6 @@
 use hexkin_core::Rules;
 use hexkin_engine::PlayerSpec;
 
-use crate::duel::LlrMethod;
 use crate::{Contestant, LabError, Shard, Sprt};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,13 +29,14 @@ pub(crate) struct Header {
     pub(crate) no_pie: bool,
     /// The simulations of the weaker player on each rung of the ladder.
     pub(crate) ladder: Vec<u64>,
+    /// Who plays the ladder in place of a strongest player that has no simulations to double.
+    pub(crate) stand_in: Option<String>,
     /// The games for each opening of the map.
     pub(crate) opening_games: u64,
     pub(crate) sprt: Option<Sprt>,
-    pub(crate) llr_method: LlrMethod,
+    /// Whether the run was stopped by another test than today's, so that it may end undecided.
+    pub(crate) had_other_test: bool,
     pub(crate) shard: Option<Shard>,
-    /// Whether intervals allow for repeated games. Those of release 0.1.0 do not, and keep their figures.
-    pub(crate) allows_for_repeats: bool,
 }
 
 impl Header {
@@ -59,11 +59,11 @@ impl Header {
             games,
             no_pie: false,
             ladder: Vec::new(),
+            stand_in: None,
             opening_games: 0,
             sprt: None,
-            llr_method: LlrMethod::default(),
+            had_other_test: false,
             shard: None,
-            allows_for_repeats: true,
         }
     }
 
@@ -111,11 +111,6 @@ impl Header {
     /// Everything that two files must share to be one run, in words.
     pub(crate) fn facts(&self) -> [(&'static str, String); 12] {
         let or_off = |is_on: bool, text: String| if is_on { text } else { "off".to_owned() };
-        let test = match (self.sprt, self.llr_method) {
-            (None, _) => "off".to_owned(),
-            (Some(test), LlrMethod::Mle) => test.to_string(),
-            (Some(test), LlrMethod::Normal) => format!("{test} by the normal approximation"),
-        };
         [
             ("command", self.command_name().to_owned()),
             ("engine version", self.engine.to_string()),
@@ -133,9 +128,22 @@ impl Header {
                 "opening map",
                 or_off(self.opening_games > 0, format!("{} games an opening", self.opening_games)),
             ),
-            ("sequential test", test),
-            ("allowance for repeated games", or_off(self.allows_for_repeats, "on".into())),
+            ("stand-in on the ladder", self.stand_in.clone().unwrap_or_else(|| "none".into())),
+            ("sequential test", self.sprt.map_or_else(|| "off".into(), |test| test.to_string())),
         ]
+    }
+
+    /// The warning for games that another engine played. A player's name then stands for what it
+    /// was at the time, and not for what it is now.
+    pub(crate) fn warning_of_engine(&self) -> Option<String> {
+        (self.engine != hexkin_engine::VERSION).then(|| {
+            format!(
+                "Version {} of the engine played these games, with the levels and built-in weights \
+                 that it had. This hexkin has version {}, so the same command may give other games.",
+                self.engine,
+                hexkin_engine::VERSION
+            )
+        })
     }
 
     /// Whether the time used is a part of the result. Where a seed repeats the games, it is kept out,

@@ -112,7 +112,8 @@ fn merge<T: Tally>(
         })?;
     }
     let total = plan.game_count();
-    if found == total || tally.is_decided() {
+    // The number of games was only a limit to the other test, which may have stopped before it.
+    if found == total || tally.is_decided() || plan.header.had_other_test {
         return Ok(None);
     }
     let gap = format!("{} of the run's {total} games are missing", total - found);

@@ -42,11 +42,6 @@ impl Estimate {
     }
 }
 
-/// The score that a lead in Elo rating is worth.
-pub(crate) fn score_of_elo(elo: f64) -> f64 {
-    1.0 / (1.0 + libm::exp10(-elo / 400.0))
-}
-
 /// The quantile of Student's t for a two-sided 95% interval, to within 0.2%: from a table, then by
 /// the Cornish-Fisher expansion.
 pub(crate) fn t_quantile(degrees: u64) -> f64 {
@@ -267,7 +262,6 @@ mod tests {
     #[test]
     fn elo_follows_the_logistic_curve() {
         assert!((rate(75, 100).elo().value - 190.85).abs() < 0.01);
-        assert!((score_of_elo(190.85) - 0.75).abs() < 1e-5);
         let sweep = rate(20, 20).elo();
         assert!(sweep.value.is_infinite() && (sweep.low - 286.6).abs() < 0.1);
     }

@@ -28,7 +28,7 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
     cells: Option<u16>,
     #[arg(long = "player", value_name = "PLAYER", help = format!(
-        "Who plays both seats, without weights unless it names them; repeat it, weakest first, to \
+        "Who plays both seats; repeat it, weakest first, to \
         test the findings: {PLAYER_HELP} [default: learned players at three strengths]"
     ))]
     players: Vec<String>,
@@ -62,8 +62,7 @@ impl Args {
         let rules = self.rules(registry)?;
         let mut players = Vec::new();
         for spec in &self.players {
-            players
-                .push(Contestant::built_in(self.run.threads.player(spec)?.untrained_by_default())?);
+            players.push(Contestant::built_in(self.run.threads.player(spec)?)?);
         }
         let games =
             self.games.unwrap_or(if players.is_empty() { LEARNED_GAMES } else { GIVEN_GAMES });

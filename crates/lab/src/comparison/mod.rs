@@ -31,7 +31,9 @@ pub(crate) use tally::ComparisonTally;
 pub(crate) use trend::{Trend, trends};
 
 /// The ladder's budget for a player that has no number of simulations.
-const LADDER_SIMS: u64 = 1000;
+const LADDER_SIMS: u64 = 400;
+/// Who plays the ladder for a player that does not search.
+const STAND_IN: &str = "varied";
 const RUNGS: u32 = 4;
 /// The simulations of the learned players.
 const LEARNED_SIMS: [u64; 3] = [16, 80, 400];
@@ -67,9 +69,8 @@ impl Comparison {
 
     /// `games` games of each by learned players whose games differ, at three strengths.
     pub fn learned(rules: impl IntoIterator<Item = Rules>, games: u64, seed: u64) -> Comparison {
-        let [weakest, stronger @ ..] = LEARNED_SIMS.map(|sims| {
-            Contestant::parse(&format!("varied:sims={sims},weights=builtin")).expect("it is a spec")
-        });
+        let [weakest, stronger @ ..] = LEARNED_SIMS
+            .map(|sims| Contestant::parse(&format!("varied:sims={sims}")).expect("it is a spec"));
         let comparison = Comparison::new(rules, &weakest, games, seed);
         stronger.iter().fold(comparison, Comparison::with_stronger)
     }
@@ -88,6 +89,11 @@ impl Comparison {
         &self.players[self.players.len() - 1]
     }
 
+    /// The strongest player's spec, if it has simulations that the ladder can double.
+    fn strongest_searcher(&self) -> Option<&PlayerSpec> {
+        self.strongest().spec.as_ref().filter(|spec| spec.searcher(0).is_some())
+    }
+
     /// Plays as many games again without the pie rule.
     pub fn with_no_pie_run(mut self) -> Comparison {
         self.header.no_pie = true;
@@ -95,10 +101,12 @@ impl Comparison {
     }
 
     /// Measures depth by four matches, from an eighth of the player's simulations to twice them.
+    /// For a player that does not search, `varied` plays them.
     pub fn with_ladder(mut self) -> Comparison {
         let sims = self.strongest().spec.as_ref().and_then(PlayerSpec::sims).unwrap_or(LADDER_SIMS);
         let lowest = (sims >> (RUNGS - 1)).max(1);
         self.header.ladder = (0..RUNGS).map(|rung| lowest << rung).collect();
+        self.header.stand_in = self.strongest_searcher().is_none().then(|| STAND_IN.to_owned());
         self
     }
 
@@ -114,11 +122,13 @@ impl Comparison {
     /// If a player cannot get ready or breaks down, or the saved run cannot be resumed or
     /// written.
     pub fn run(&self, runner: &Runner<'_>) -> Result<ComparisonResult, LabError> {
-        let mut header = self.header.for_run(&self.rules, &self.players, runner.shard)?;
-        self.note_games_without_weights(&mut header)?;
+        let mut everyone = self.players.clone();
+        everyone.extend(self.header.stand_in.as_deref().map(Contestant::parse).transpose()?);
+        let mut header = self.header.for_run(&self.rules, &everyone, runner.shard)?;
+        self.note_games_without_weights(&everyone, &mut header)?;
         let plan = Plan::new(header, self.rules.clone());
         let base: PlayerSpec =
-            self.strongest().spec.clone().map_or_else(|| "mcts:weights=none".parse(), Ok)?;
+            self.strongest_searcher().cloned().map_or_else(|| STAND_IN.parse(), Ok)?;
         let mut players = Vec::new();
         for series in &plan.series {
             players.push(match series.role {
@@ -140,8 +150,12 @@ impl Comparison {
     }
 
     /// Notes what plays the games that have no weights of their own, where a player asks for those.
-    fn note_games_without_weights(&self, header: &mut Header) -> Result<(), LabError> {
-        let mut specs = self.players.iter().filter_map(|player| player.spec.as_ref());
+    fn note_games_without_weights(
+        &self,
+        players: &[Contestant],
+        header: &mut Header,
+    ) -> Result<(), LabError> {
+        let mut specs = players.iter().filter_map(|player| player.spec.as_ref());
         let Some(spec) = specs.find(|spec| spec.asks_for_builtin_weights()) else { return Ok(()) };
         for rules in self.rules.iter().filter(|rules| rules.weights().is_none()) {
             let list = match spec.weights_checksum(rules)? {

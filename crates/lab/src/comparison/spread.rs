@@ -46,19 +46,6 @@ fn trimmed_mean(histogram: &BTreeMap<u64, u64>, trimmed: u64) -> f64 {
     Sample::of(kept).mean()
 }
 
-/// The interval of release 0.1.0, which its saved runs keep: a mean's, for the squared distances in
-/// tenths of a move. It is too narrow for a few dozen games.
-pub(super) fn of_first_release(histogram: &BTreeMap<u64, u64>) -> Estimate {
-    let sample = Sample::of(counts(histogram));
-    let squared = |length: u64| (10.0 * (length as f64 - sample.mean())).powi(2).round() as u64;
-    let Estimate { low, high, .. } =
-        Sample::of(counts(histogram).map(|(length, games)| (squared(length), games)))
-            .mean_estimate()
-            .map(|square| square.sqrt() / 10.0);
-    let value = sample.standard_deviation();
-    Estimate { value, low: low.min(value), high: high.max(value) }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -5,7 +5,6 @@ use hexkin_core::{Board, Rules};
 use super::details::Details;
 use super::differences::{Findings, find};
 use super::solved::solve_all;
-use super::spread;
 use super::summary::Summary;
 use super::warnings;
 use crate::duel::Pairs;
@@ -91,13 +90,14 @@ impl ComparisonTally {
         let Findings { tests, differences, depends_on_player, unsettled } = find(&by_player);
         let PlayerResults { player, results } = by_player[by_player.len() - 1].clone();
         let part = plan.warning_of_part(self.0.iter().map(|tally| tally.score.games.count).sum());
+        let of_run = part.into_iter().chain(header.warning_of_engine());
         ComparisonResult {
             format: FORMAT,
             version: VERSION.to_owned(),
             seed: header.seed,
             player,
             results,
-            warnings: part.into_iter().chain(warnings::all(header, &by_player)).collect(),
+            warnings: of_run.chain(warnings::all(header, &by_player)).collect(),
             by_player,
             tests,
             differences,
@@ -110,47 +110,43 @@ impl ComparisonTally {
 }
 
 fn game_result(plan: &Plan, rules: &Rules, parts: &Parts<'_>) -> Option<GameResult> {
-    let (main, allows_for_repeats) = (parts.first()?.1, plan.header.allows_for_repeats);
-    let mut result = main.details.as_ref()?.result(rules, allows_for_repeats);
-    if !allows_for_repeats {
-        let spread = spread::of_first_release(&result.length.histogram);
-        (result.length.sd_low, result.length.sd_high) = (spread.low, spread.high);
-    }
+    let main = parts.first()?.1;
+    let mut result = main.details.as_ref()?.result(rules, true);
     if plan.header.no_pie {
         // A game that has no pie rule anyway is its own second run.
         let no_pie =
             parts.iter().find(|(role, _)| **role == Role::NoPie).map_or(main, |(_, tally)| tally);
-        result.first_score_without_pie = Some(no_pie.score.unpaired_score(allows_for_repeats));
+        result.first_score_without_pie = Some(no_pie.score.unpaired_score());
         result.varieties.no_pie = no_pie.score.repeated_games.variety();
     }
-    (result.depth, result.varieties.ladder) = depth(parts, allows_for_repeats);
-    result.openings = openings(rules.board(), parts, allows_for_repeats);
+    (result.depth, result.varieties.ladder) = depth(parts);
+    result.openings = openings(rules.board(), parts);
     Some(result)
 }
 
 /// The ladder's result, and how many of its pairs differ.
-fn depth(parts: &Parts<'_>, allows_for_repeats: bool) -> (Option<Depth>, Variety) {
+fn depth(parts: &Parts<'_>) -> (Option<Depth>, Variety) {
     let (mut rungs, mut matches, mut variety) = (Vec::new(), Vec::new(), Variety::default());
     for (role, SeriesTally { score: pairs, .. }) in parts {
         if let Role::Ladder(sims) = **role {
-            let score = Pairs::score(&[pairs], allows_for_repeats);
+            let score = Pairs::score(&[pairs], true);
             rungs.push(Rung { sims, games: pairs.games.count, score, elo: score.elo() });
             matches.push(pairs);
             variety = variety.with(pairs.repeated_pairs.variety());
         }
     }
-    let elo_per_doubling = Pairs::score(&matches, allows_for_repeats).elo();
+    let elo_per_doubling = Pairs::score(&matches, true).elo();
     ((!rungs.is_empty()).then_some(Depth { elo_per_doubling, rungs }), variety)
 }
 
-fn openings(board: &Board, parts: &Parts<'_>, allows_for_repeats: bool) -> Vec<Opening> {
+fn openings(board: &Board, parts: &Parts<'_>) -> Vec<Opening> {
     let opening = |(role, tally): &(&Role, &SeriesTally)| {
         let Role::Opening(cells) = role else { return None };
         let cells = cells.iter().map(|&cell| board.name(cell).to_owned()).collect();
         Some(Opening {
             cells,
             games: tally.score.games.count,
-            score: tally.score.unpaired_score(allows_for_repeats),
+            score: tally.score.unpaired_score(),
             fairest: false,
         })
     };

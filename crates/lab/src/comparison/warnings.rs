@@ -1,7 +1,6 @@
 //! Why some figures of a comparison should not be trusted. Each sentence begins with its game.
 
 use hexkin_core::{Seat, Winner};
-use hexkin_engine::PlayerSpec;
 
 use crate::header::Header;
 use crate::output::{Figure, Unit};
@@ -17,7 +16,7 @@ pub(super) fn all(header: &Header, by_player: &[PlayerResults]) -> Vec<String> {
     for (game, result) in strongest.results.iter().enumerate() {
         warnings.extend(of_weights(header, result));
         warnings.extend(of_proofs(result));
-        warnings.extend(of_ladder(result, &strongest.player));
+        warnings.extend(of_ladder(header, result, &strongest.player));
         let of_player = |player: &PlayerResults| of_repeats(&player.results[game], &player.player);
         // The strongest that repeats itself stands for all.
         warnings.extend(
@@ -33,7 +32,7 @@ pub(super) fn all(header: &Header, by_player: &[PlayerResults]) -> Vec<String> {
 }
 
 fn of_weights(header: &Header, result: &GameResult) -> Option<String> {
-    let (game, name) = (&result.game, result.rules.spec().name());
+    let game = &result.game;
     let stand_in = if header.with_family.contains(game) {
         "the family network"
     } else if header.with_playouts.contains(game) {
@@ -41,6 +40,8 @@ fn of_weights(header: &Header, result: &GameResult) -> Option<String> {
     } else {
         return None;
     };
+    // The whole spec is in the file's name, so that a variant does not take its parent's file.
+    let name = game.replace(|c: char| !c.is_alphanumeric(), "-");
     Some(format!(
         "{game}: it has no weights of its own, so it was played with {stand_in}, which may be far \
          weaker. To train it, run `hexkin train {game} --output {name}.weights`, and give the game \
@@ -49,15 +50,11 @@ fn of_weights(header: &Header, result: &GameResult) -> Option<String> {
 }
 
 /// A player that does not search has no budget to double, and another takes its place.
-fn of_ladder(result: &GameResult, player: &str) -> Option<String> {
-    let searches = player.parse().is_ok_and(|spec: PlayerSpec| spec.searcher(0).is_some());
-    (result.depth.is_some() && !searches).then(|| {
-        format!(
-            "{}: {player} has no simulations to double, so the Elo per doubling is that of \
-             mcts:weights=none.",
-            result.game
-        )
-    })
+fn of_ladder(header: &Header, result: &GameResult, player: &str) -> Option<String> {
+    let (game, stand_in) = (&result.game, header.stand_in.as_ref()?);
+    Some(format!(
+        "{game}: {player} has no simulations to double, so the Elo per doubling is that of {stand_in}."
+    ))
 }
 
 /// One for each score that contradicts the solver.
@@ -107,7 +104,7 @@ fn of_repeats(result: &GameResult, player: &str) -> Vec<String> {
     let warning = |(Variety { distinct, total }, games): (Variety, &str)| {
         format!(
             "{game}: the {total} {games} hold only {distinct} distinct, so they give no finding. \
-             Either {player} repeats itself, which noise=1 mends, or the board is too small."
+             Either the board is too small, or {player} repeats itself. The player varied does not."
         )
     };
     series.into_iter().map(warning).collect()

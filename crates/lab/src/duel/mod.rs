@@ -10,7 +10,6 @@ use hexkin_core::{Colour, Rules, Seat};
 use serde::Serialize;
 
 use crate::header::{Header, Kind};
-use crate::journal::saved_header;
 use crate::plan::Plan;
 use crate::repeats::{Variety, fingerprint};
 use crate::runner::Tally;
@@ -20,7 +19,6 @@ use crate::{Contestant, Estimate, FORMAT, LabError, Runner, VERSION};
 use conduct::Conduct;
 pub use conduct::{Forfeit, TimeUsed};
 pub(crate) use pairs::Pairs;
-pub(crate) use sprt::LlrMethod;
 pub use sprt::{Sprt, SprtResult};
 
 /// A plan to compare two players. Each pair of games has one random first move, with the seats
@@ -112,15 +110,7 @@ impl Match {
             return Err(LabError::ShardedTest);
         }
         let rules = vec![self.rules.clone()];
-        let mut header = self.header.for_run(&rules, &self.players, runner.shard)?;
-        // A resumed test goes on as it began. A file that cannot be read is dealt with on resuming.
-        if let Some(path) = &runner.save
-            && let Ok(Some(saved)) = saved_header(path)
-            && saved.sprt == header.sprt
-        {
-            header.llr_method = saved.llr_method;
-            header.allows_for_repeats = saved.allows_for_repeats;
-        }
+        let header = self.header.for_run(&rules, &self.players, runner.shard)?;
         let plan = Plan::new(header, rules);
         let mut tally = MatchTally::new(&plan);
         runner.play(&plan, std::slice::from_ref(&self.players), &mut tally, |_| ())?;
@@ -142,7 +132,6 @@ pub(crate) struct GameOutcome {
 #[derive(Default)]
 pub(crate) struct MatchTally {
     sprt: Option<Sprt>,
-    llr_method: LlrMethod,
     /// Under a sequential test, the games that ended before an earlier one did.
     early: BTreeMap<u64, GameOutcome>,
     pairs: Pairs,
@@ -159,12 +148,11 @@ pub(crate) struct MatchTally {
 
 impl MatchTally {
     pub(crate) fn new(plan: &Plan) -> MatchTally {
-        let Header { sprt, llr_method, .. } = plan.header;
-        MatchTally { sprt, llr_method, ..MatchTally::default() }
+        MatchTally { sprt: plan.header.sprt, ..MatchTally::default() }
     }
 
     fn sprt_result(&self) -> Option<SprtResult> {
-        self.sprt.map(|test| test.judge(&self.pairs.whole, self.llr_method))
+        self.sprt.map(|test| test.judge(&self.pairs.whole))
     }
 
     fn count(&mut self, index: u64, outcome: &GameOutcome) {
@@ -185,12 +173,10 @@ impl MatchTally {
     pub(crate) fn result(&self, plan: &Plan) -> MatchResult {
         let (header, [losses, draws, wins]) = (&plan.header, self.by_half_points);
         // The openings are drawn at random, so some repeats are by chance and no habit of a player.
-        let allows_for_repeats =
-            header.allows_for_repeats && self.pairs.repeated_pairs.variety().is_too_low();
-        let (mut by_colour, mut repeat_rate) = (self.by_colour, 0.0);
-        if header.allows_for_repeats {
-            by_colour = [0, 1].map(|c| by_colour[c].with_both_of(self.whole_pairs_by_colour[c]));
-        }
+        let allows_for_repeats = self.pairs.repeated_pairs.variety().is_too_low();
+        let by_colour =
+            [0, 1].map(|c| self.by_colour[c].with_both_of(self.whole_pairs_by_colour[c]));
+        let mut repeat_rate = 0.0;
         if allows_for_repeats {
             repeat_rate = self.pairs.repeated_games.rate().max(self.pairs.repeated_pairs.rate());
         }
@@ -201,7 +187,17 @@ impl MatchTally {
         let score = Pairs::score(&[&self.pairs], allows_for_repeats);
         let time_used = self.conduct.spent.map(TimeUsed::from);
         let games = wins + draws + losses;
-        let of_part = plan.warning_of_part(games).filter(|_| !self.is_decided());
+        let of_missing_games = if self.is_decided() {
+            None
+        } else if header.had_other_test {
+            Some(format!(
+                "An earlier hexkin ran this match with a less exact sequential test. By today's \
+                 test, its {games} games give no answer. To get one, play the match again."
+            ))
+        } else {
+            plan.warning_of_part(games)
+        };
+        let warnings = [of_missing_games, header.warning_of_engine(), self.warning_of_repeats()];
         MatchResult {
             format: FORMAT,
             version: VERSION.to_owned(),
@@ -223,7 +219,7 @@ impl MatchTally {
             time_used,
             time: header.is_timed().then_some(time_used),
             sprt: self.sprt_result(),
-            warnings: of_part.into_iter().chain(self.warning_of_repeats()).collect(),
+            warnings: warnings.into_iter().flatten().collect(),
             command: header.command(),
         }
     }

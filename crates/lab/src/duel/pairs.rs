@@ -36,14 +36,9 @@ impl Pairs {
         self.repeated_pairs.add(both);
     }
 
-    /// The probability that two games are the same, as far as the run allows for that.
-    pub(crate) fn repeat_rate(&self, allows_for_repeats: bool) -> f64 {
-        if allows_for_repeats { self.repeated_games.rate() } else { 0.0 }
-    }
-
     /// The score of games that were not paired.
-    pub(crate) fn unpaired_score(&self, allows_for_repeats: bool) -> Estimate {
-        self.games.repeating(self.repeat_rate(allows_for_repeats)).share_of(2)
+    pub(crate) fn unpaired_score(&self) -> Estimate {
+        self.games.repeating(self.repeated_games.rate()).share_of(2)
     }
 
     /// The score over some matches together. The interval rests on whole pairs, and the score

@@ -6,8 +6,6 @@ use std::str::FromStr;
 use hexkin_engine::{Pentanomial, SprtVerdict};
 use serde::{Deserialize, Serialize};
 
-use crate::stats::{Sample, score_of_elo};
-
 /// A test of whether the player given first is `elo1` ahead or only `elo0`, written `ELO0,ELO1`.
 /// It stops once the answer is clear, with a 5% risk of each error. The leads are in logistic Elo,
 /// and the evidence is [`Pentanomial::llr`].
@@ -35,38 +33,15 @@ pub struct SprtResult {
     pub accepted: Option<f64>,
 }
 
-/// How a run computes its log-likelihood ratio. A saved run keeps its method, since under another
-/// it would not have stopped where it did.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum LlrMethod {
-    /// [`Pentanomial::llr`], for every new run.
-    #[default]
-    Mle,
-    /// The normal approximation, whose risks hold only near 0 Elo. Release 0.1.0 used it.
-    Normal,
-}
-
 impl Sprt {
-    pub(crate) fn judge(self, pairs: &Pentanomial, method: LlrMethod) -> SprtResult {
-        let llr = match method {
-            LlrMethod::Mle => pairs.llr(self.elo0, self.elo1),
-            LlrMethod::Normal => self.normal_llr(pairs),
-        };
+    pub(crate) fn judge(self, pairs: &Pentanomial) -> SprtResult {
+        let llr = pairs.llr(self.elo0, self.elo1);
         let accepted = match SprtVerdict::of(llr) {
             SprtVerdict::AcceptH0 => Some(self.elo0),
             SprtVerdict::AcceptH1 => Some(self.elo1),
             SprtVerdict::Continue => None,
         };
         SprtResult { test: self, llr, bound: SprtVerdict::BOUND, accepted }
-    }
-
-    /// The variance has a prior of one pair lost and one won, or a few equal pairs at the start
-    /// would decide the test. Adding 0 turns -0 into 0.
-    fn normal_llr(self, pairs: &Pentanomial) -> f64 {
-        let pairs = Sample::from(pairs);
-        let (count, [low, high]) = (pairs.count as f64, [self.elo0, self.elo1].map(score_of_elo));
-        let variance = (pairs.sum_of_squares() / 16.0 + 0.5) / (count + 2.0);
-        count * (high - low) * (2.0 * pairs.mean() / 4.0 - low - high) / (2.0 * variance) + 0.0
     }
 }
 

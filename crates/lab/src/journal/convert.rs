@@ -1,10 +1,10 @@
 //! Between the live types and the frozen ones of [`v1`]. Nothing else knows both.
 
 use hexkin_core::{Concession, Game, Rules, Winner};
+use hexkin_engine::PlayerSpec;
 use serde::{Serialize, Serializer};
 
 use super::v1;
-use crate::duel::LlrMethod;
 use crate::header::{Header, Kind};
 use crate::series::{CERTAIN, Played, Series, Spent};
 use crate::{Shard, Sprt};
@@ -20,10 +20,7 @@ impl Serialize for Header {
 
 impl From<Header> for v1::Header {
     fn from(header: Header) -> v1::Header {
-        let method = match header.llr_method {
-            LlrMethod::Mle => v1::LlrMethod::Mle,
-            LlrMethod::Normal => v1::LlrMethod::Normal,
-        };
+        let method = if header.had_other_test { v1::LlrMethod::Normal } else { v1::LlrMethod::Mle };
         v1::Header {
             run: match header.run {
                 Kind::Compare => v1::Kind::Compare,
@@ -40,10 +37,10 @@ impl From<Header> for v1::Header {
             games: header.games,
             no_pie: header.no_pie,
             ladder: header.ladder,
+            stand_in: header.stand_in,
             opening_games: header.opening_games,
             sprt: header.sprt.map(|Sprt { elo0, elo1 }| v1::Sprt { elo0, elo1, method }),
             shard: header.shard.map(|Shard { number, count }| format!("{number}/{count}")),
-            allows_for_repeats: header.allows_for_repeats,
         }
     }
 }
@@ -52,6 +49,7 @@ impl TryFrom<v1::Header> for Header {
     type Error = &'static str;
 
     fn try_from(saved: v1::Header) -> Result<Header, &'static str> {
+        let stand_in = stand_in_of(&saved);
         Ok(Header {
             run: match saved.run {
                 v1::Kind::Compare => Kind::Compare,
@@ -67,16 +65,21 @@ impl TryFrom<v1::Header> for Header {
             games: saved.games,
             no_pie: saved.no_pie,
             ladder: saved.ladder,
+            stand_in,
             opening_games: saved.opening_games,
             sprt: saved.sprt.as_ref().map(|test| Sprt { elo0: test.elo0, elo1: test.elo1 }),
-            llr_method: match saved.sprt.map(|test| test.method) {
-                Some(v1::LlrMethod::Normal) => LlrMethod::Normal,
-                Some(v1::LlrMethod::Mle) | None => LlrMethod::Mle,
-            },
+            had_other_test: saved.sprt.is_some_and(|test| test.method != v1::LlrMethod::Mle),
             shard: saved.shard.map(|shard| shard.parse()).transpose()?,
-            allows_for_repeats: saved.allows_for_repeats,
         })
     }
+}
+
+/// A file that needed a stand-in and names none was written when that was always the same player.
+fn stand_in_of(saved: &v1::Header) -> Option<String> {
+    let searches =
+        |name: &String| name.parse().is_ok_and(|spec: PlayerSpec| spec.searcher(0).is_some());
+    let needed_one = !saved.ladder.is_empty() && !saved.players.last().is_some_and(searches);
+    saved.stand_in.clone().or_else(|| needed_one.then(|| v1::UNNAMED_STAND_IN.to_owned()))
 }
 
 impl v1::Game {

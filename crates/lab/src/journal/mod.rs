@@ -13,8 +13,8 @@ use serde::Serialize;
 use crate::LabError;
 use crate::plan::Plan;
 use crate::series::{Played, Series};
+pub(crate) use reader::Reader;
 pub use reader::saved_seed;
-pub(crate) use reader::{Reader, saved_header};
 pub(crate) use writer::Writer;
 
 pub(crate) fn line_of(series: &Series, index: u64, played: &Played, is_timed: bool) -> String {

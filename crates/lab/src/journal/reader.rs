@@ -165,18 +165,13 @@ fn parse_header(line: &[u8]) -> serde_json::Result<Header> {
     serde_json::from_slice::<v1::Header>(line)?.try_into().map_err(serde::de::Error::custom)
 }
 
-/// The header of the run that is saved in a file, if there is such a file.
-pub(crate) fn saved_header(path: &Path) -> Result<Option<Header>, LabError> {
-    if !path.is_file() {
-        return Ok(None);
-    }
-    Reader::open(path)?.header()
-}
-
 /// The seed of the run that is saved in a file, if there is such a file. Resuming needs it.
 ///
 /// # Errors
 /// If the file cannot be read, or does not begin as a saved run.
 pub fn saved_seed(path: &Path) -> Result<Option<u64>, LabError> {
-    Ok(saved_header(path)?.map(|header| header.seed))
+    if !path.is_file() {
+        return Ok(None);
+    }
+    Ok(Reader::open(path)?.header()?.map(|header| header.seed))
 }

@@ -1,11 +1,14 @@
 //! Version 1 of a saved run, as it stands in the file. Users hold such files, so these types are
-//! frozen: they use no type from elsewhere, and may only gain fields that have a default.
+//! frozen: they use no type from elsewhere, and a new field must have a default. Fields that are
+//! not listed here are passed over.
 
 use serde::{Deserialize, Serialize};
 
 pub(super) const FORMAT: u32 = 1;
 /// A value that means a certain win.
 pub(super) const MAX_VALUE: u16 = 1000;
+/// Who stood in on the ladder, in a run that does not say.
+pub(super) const UNNAMED_STAND_IN: &str = "mcts:weights=none";
 
 /// The first line.
 #[derive(Serialize, Deserialize)]
@@ -26,12 +29,12 @@ pub(super) struct Header {
     pub(super) games: u64,
     pub(super) no_pie: bool,
     pub(super) ladder: Vec<u64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) stand_in: Option<String>,
     pub(super) opening_games: u64,
     pub(super) sprt: Option<Sprt>,
     /// `I/N`.
     pub(super) shard: Option<String>,
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub(super) allows_for_repeats: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -49,7 +52,8 @@ pub(super) struct Sprt {
     pub(super) method: LlrMethod,
 }
 
-#[derive(Default, Serialize, Deserialize)]
+/// The test that decided when the run stopped.
+#[derive(Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum LlrMethod {
     #[default]

@@ -167,7 +167,7 @@ fn sprt_conclusion(player: &str, SprtResult { test, llr, bound, accepted }: Sprt
     match accepted {
         None => format!("The sequential test has no answer yet {evidence}."),
         Some(lead) => format!(
-            "Sequential test: {player} is nearer {lead:+} Elo than {:+} {evidence}. A test that stops early flatters its answer, so the intervals above are rough.",
+            "Sequential test: {player} is nearer {lead:+} Elo than {:+} {evidence}. The intervals above do not allow for stopping early. To measure the lead, play a fixed number of games.",
             if lead == test.elo1 { test.elo0 } else { test.elo1 }
         ),
     }
