@@ -1,9 +1,11 @@
-//! What users have stored must open in every later release. `tests/data/stored/N` has a sample of
-//! each format at version N, as the program wrote it. They are never changed or made again.
+//! What users have stored must open in every later release. `tests/data/stored/N` has samples of
+//! what release N wrote, and in `*-result.json` of what it made of them. They are never changed or
+//! made again.
 
 use std::path::Path;
 
-use serde_json::Value;
+use rstest::rstest;
+use serde_json::{Value, json};
 
 use crate::program::Sandbox;
 use crate::support::*;
@@ -54,13 +56,119 @@ fn records_open_whole() {
     }
 }
 
-#[test]
-fn saved_runs_give_the_results_that_they_gave() {
-    let sandbox = with_samples();
-    for name in ["compare", "match"] {
-        let result = sandbox.run(&format!("report {name}.jsonl --json")).json();
-        assert_holds(&result, &json(&format!("stored/1/{name}-result.json")));
+/// A stored result without the fields of these names, at any depth.
+fn without(mut stored: Value, names: &[&str]) -> Value {
+    if let Value::Object(fields) = &mut stored {
+        fields.retain(|name, _| !names.contains(&name.as_str()));
     }
+    match stored {
+        Value::Object(fields) => {
+            fields.into_iter().map(|(name, value)| (name, without(value, names))).collect()
+        }
+        Value::Array(items) => items.into_iter().map(|item| without(item, names)).collect(),
+        other => other,
+    }
+}
+
+#[rstest]
+fn a_run_of_release_1_has_all_its_games(#[values("compare", "match")] name: &str) {
+    let result = with_samples().run(&format!("report {name}.jsonl --json")).json();
+    let stored = json(&format!("stored/1/{name}-result.json"));
+    // That release's intervals and sequential test were wrong.
+    assert_holds(&result, &without(stored, &["low", "high", "sd_low", "sd_high", "llr"]));
+    assert!(result["warnings"].to_string().contains("Version 2 of the engine played"), "{result}");
+}
+
+#[test]
+fn a_run_of_release_1_gets_todays_intervals() {
+    let sandbox = with_samples();
+    // Four games cannot bound a spread.
+    let compared = sandbox.run("report compare.jsonl --json").json();
+    let length = &compared["results"][0]["length"];
+    assert_eq!((&length["sd_low"], &length["sd_high"]), (&json!(0.0), &Value::Null));
+    // Both games of a pair are no independent evidence for one colour.
+    let low = |result: Value| result["as_blue"]["low"].as_f64().unwrap();
+    let today = low(sandbox.run("report match.jsonl --json").json());
+    assert!(today < low(json("stored/1/match-result.json")) - 0.01, "{today}");
+}
+
+/// The players of `compare` and `match` name `weights=ladder`.
+#[rstest]
+fn a_run_of_release_2_opens_whole(#[values("compare", "stand-in", "match", "sprt")] name: &str) {
+    let sandbox = with_samples_of(2);
+    let result = sandbox.run(&format!("report {name}.jsonl --json")).json();
+    let stored = json(&format!("stored/2/{name}-result.json"));
+    assert_holds(&result, &without(stored, &["version", "warnings"]));
+    let games = sandbox.run(&format!("replay {name}.jsonl")).ok().lines().count();
+    assert_eq!(games, sandbox.read(&format!("{name}.jsonl")).lines().count() - 1);
+}
+
+#[test]
+fn a_stored_run_names_the_stand_in_that_really_played() {
+    let sandbox = with_samples_of(2);
+    let warnings =
+        |name: &str| sandbox.run(&format!("report {name} --json")).json()["warnings"].to_string();
+    assert!(warnings("stand-in.jsonl").contains("is that of mcts:weights=none."));
+    assert!(!warnings("compare.jsonl").contains("no simulations to double"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_history_keeps_its_games_and_ratings() {
+    let sandbox = with_samples_of(2);
+    let ran = sandbox.run("history --json");
+    assert_eq!(ran.err, "");
+    assert_holds(&ran.json(), &json("stored/2/history-result.json"));
+    for file in std::fs::read_dir(sandbox.path("hexkin/games")).unwrap().map(Result::unwrap) {
+        let name = format!("hexkin/games/{}", file.file_name().display());
+        let stored = serde_json::from_str(&sandbox.read(&name)).unwrap();
+        let found = sandbox.run(&format!("replay {name} --json")).json();
+        assert_holds(&found, &without(stored, &["sitting"]));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_rated_game_resumes_and_still_counts() {
+    let sandbox = with_samples_of(2);
+    let screen = sandbox.feed("play --resume", "moves\nresign\n").ok();
+    for words in ["level:7", "havannah:4 a1 swap b3 c2", "red 60:00"] {
+        assert!(screen.contains(words), "{screen}");
+    }
+    let history = sandbox.run("history --json").json();
+    assert_holds(&history["games"][0], &json!({"game": "havannah:4", "rated": true}));
+    assert_eq!(history["games"].as_array().unwrap().len(), 6);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_game_against_the_ladder_weights_resumes() {
+    let sandbox = Sandbox::new();
+    std::fs::create_dir_all(sandbox.path("hexkin/games")).unwrap();
+    std::fs::copy(data("stored/2/unfinished.json"), sandbox.path("hexkin/games/game.json"))
+        .unwrap();
+    sandbox.feed("play --resume", "d4\n").ok();
+    let history = sandbox.run("history --json").json();
+    assert_holds(&history["games"], &json!([{"game": "hex:4", "length": 4}]));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_draft_opens_whole_where_it_was_left() {
+    let sandbox = with_samples_of(2);
+    let mut stored = json("stored/2/hexkin/studies/hex-1798693712732-15084.json");
+    sandbox.feed("study --resume --threads 1", "comment here\nsave saved.json\nquit\n").ok();
+    stored["tree"][4]["comment"] = json!("here");
+    assert_holds(&json_lines(&sandbox.read("saved.json"))[0], &without(stored, &["study"]));
+}
+
+#[rstest]
+fn variations_open_whole(#[values("variations.sgf", "variations.json")] file: &str) {
+    let sandbox = with_samples_of(2);
+    let ran = sandbox.run(&format!("convert {file} --output copy.json"));
+    assert!(!ran.err.contains("warning"), "{ran:?}");
+    ran.ok();
+    assert_holds(&json_lines(&sandbox.read("copy.json"))[0], &json("stored/2/variations.json"));
 }
 
 #[cfg(unix)]
