@@ -2,6 +2,7 @@
 
 use hexkin::Notes;
 use hexkin::lab::Archive;
+use rstest::rstest;
 use serde_json::{Value, json};
 
 use crate::program::*;
@@ -68,8 +69,9 @@ fn it_measures_by_opening_and_rating_and_of_the_games_played_out() {
 #[test]
 fn a_game_in_two_formats_is_one_game() {
     let sandbox = Sandbox::new();
-    sandbox.write("a.sgf", "(;FF[4]GM[11]SZ[3]PB[A]PW[B];B[a1];W[resign])");
-    let stated = r#"{"boardsize":3,"moves":"a1","winner":"red","playerRed":"A","playerBlue":"B"}"#;
+    sandbox.write("a.sgf", "(;FF[4]GM[11]SZ[3]PB[A]PW[B];B[a1];W[b2];B[c3];W[resign])");
+    let stated =
+        r#"{"boardsize":3,"moves":"a1 b2 c3","winner":"red","playerRed":"A","playerBlue":"B"}"#;
     sandbox.write("b.json", stated);
     let result = sandbox.run("stats a.sgf b.json --json").json();
     assert_eq!(fields(&result, "repeats results/0/games"), json!([1, 1]));

@@ -4,28 +4,45 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Error, Result, anyhow, bail};
-use hexkin_core::Registry;
 use hexkin_core::words::{listed, printable};
+use hexkin_core::{Notes, Registry};
 use hexkin_lab::{Archive, ArchiveResult, Counted, RunResult};
-use hexkin_record::{Entry, Games, ReadError, is_link, read_games};
+use hexkin_record::{
+    Entry, Games, LINES_IN_DOUBT, Lines, NamedGame, ReadError, is_link, read_games,
+};
 
 use crate::{files, output};
 
 /// An archive may leave out something else in every game, and the message must stay short.
 const MAX_KINDS: usize = 8;
 
-#[derive(clap::Args, Clone)]
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum LinesName {
+    /// A game goes on over its lines
+    Joined,
+    /// Each line is a game
+    Separate,
+}
+
+#[derive(clap::Args, Clone, Default)]
 pub struct GameArg {
-    /// The game of moves that come without a spec, or that are written as Go, such as {game:121}
+    /// The game of moves that come without a spec, or that are written as Go, such as {game:121}. Any other game is an error
     #[arg(long, value_name = "GAME")]
     pub game: Option<String>,
+    /// How lines of moves without a spec make up games [default: as the moves show]
+    #[arg(long, value_name = "HOW", requires = "game")]
+    lines: Option<LinesName>,
 }
 
 impl GameArg {
     pub fn read<'a>(&self, input: impl Read + 'a, registry: &'a Registry) -> Result<Games<'a>> {
-        let games = read_games(input, registry);
-        Ok(match &self.game {
-            Some(spec) => games.assuming(registry.rules(spec)?),
+        let mut games = read_games(input, registry);
+        if let Some(spec) = &self.game {
+            games = games.expecting(NamedGame::new(spec, registry)?);
+        }
+        Ok(match self.lines {
+            Some(LinesName::Joined) => games.with_lines(Lines::Joined),
+            Some(LinesName::Separate) => games.with_lines(Lines::Separate),
             None => games,
         })
     }
@@ -96,8 +113,10 @@ impl ArchiveArgs {
         let mut archive = Archive::new();
         let pass = self.each_game(registry, |pass, (name, number), read| {
             let name = format!("{name}: game {number}");
-            match read.map(|entry| archive.add(&name, &entry.game, &entry.notes)) {
+            match read.map(|entry| archive.add(&name, &entry.game, &notes_with_id(&entry))) {
                 Ok(Counted::Unfinished) => output::warn(format!("{name} is unfinished")),
+                Ok(Counted::SetUp) => output::warn(format!("{name} has a set-up position")),
+                Ok(Counted::Unplayed) => output::warn(format!("{name}: a player never moved")),
                 Ok(Counted::Repeat) => output::warn(format!("{name} repeats an earlier game")),
                 Ok(_) => {}
                 Err(error) => {
@@ -109,6 +128,15 @@ impl ArchiveArgs {
         })?;
         Ok((archive.result(), pass))
     }
+}
+
+/// A game's notes, with its id as its name (SGF's `GN`) if it has no other.
+fn notes_with_id(entry: &Entry) -> Notes {
+    let mut notes = entry.notes.clone();
+    if let Some(id) = &entry.id {
+        notes.sgf.entry(0).or_default().entry("GN".to_owned()).or_insert_with(|| vec![id.clone()]);
+    }
+    notes
 }
 
 #[derive(clap::Args)]

@@ -28,6 +28,8 @@ pub struct Entry {
     pub left_out: Vec<String>,
     /// What stands in the source and is no part of a game, such as an unknown field.
     pub ignored: Vec<String>,
+    /// What tells it from other games with the same moves, if its JSON record has such a field.
+    pub id: Option<String>,
     /// The tree as it was read, if it is more than the main line. `game` and `notes` may have
     /// changed since, and they prevail.
     tree: Option<GameTree>,
@@ -47,6 +49,7 @@ impl From<Game> for Entry {
             warnings: Vec::new(),
             left_out: Vec::new(),
             ignored: Vec::new(),
+            id: None,
             tree: None,
         }
     }

@@ -1,15 +1,16 @@
 //! The games that people have played, measured as a comparison measures its own.
 
 mod result;
+mod seen;
 mod tally;
 
-use std::collections::{BTreeMap, HashSet};
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::collections::BTreeMap;
 
-use hexkin_core::{Concession, Game, Move, Notes};
+use hexkin_core::{Concession, Game, Move, Notes, Seat};
 
 use crate::{FORMAT, VERSION};
 pub use result::{ArchiveResult, ArchivedGames, PlayedOut, RatingBand};
+use seen::SeenGames;
 use tally::SpecTally;
 
 /// A result names only the first games of each kind that it leaves out.
@@ -17,7 +18,7 @@ const MAX_NAMED: usize = 5;
 /// A rating outside these is no Elo rating.
 const RATINGS: std::ops::Range<f64> = 0.0..5000.0;
 
-/// Measures games as they are added. It keeps a hash of each, and otherwise does not grow.
+/// Measures games as they are added. It keeps one or two hashes of each, and otherwise does not grow.
 ///
 /// ```
 /// use hexkin_core::{Game, Notes};
@@ -35,8 +36,9 @@ const RATINGS: std::ops::Range<f64> = 0.0..5000.0;
 pub struct Archive {
     /// By name, number of cells and spec.
     specs: BTreeMap<(String, usize, String), SpecTally>,
-    seen: HashSet<u64>,
+    seen: SeenGames,
     unfinished: Named,
+    unplayed: Named,
     unreadable: Named,
     repeats: Named,
     set_up: Named,
@@ -50,7 +52,13 @@ pub enum Counted {
     Finished,
     /// It is left out, since it has no result.
     Unfinished,
-    /// It is left out, since an earlier game has the same players, event and moves.
+    /// It is left out, since it began from a set-up position. Its length and its winner say nothing
+    /// about games from the empty board.
+    SetUp,
+    /// It is left out, since it was conceded before both players had moved.
+    Unplayed,
+    /// It is left out, since an earlier game has the same players, event, moves and winner, and no
+    /// id or date tells the two apart.
     Repeat,
 }
 
@@ -90,13 +98,18 @@ impl Archive {
             self.unfinished.add(name);
             return Counted::Unfinished;
         }
-        let game = without_move_of_resigning(game);
-        if !self.seen.insert(identity(&game, notes)) {
-            self.repeats.add(name);
-            return Counted::Repeat;
-        }
         if game.setup().is_some() {
             self.set_up.add(name);
+            return Counted::SetUp;
+        }
+        let game = without_move_of_resigning(game);
+        if is_unplayed(&game) {
+            self.unplayed.add(name);
+            return Counted::Unplayed;
+        }
+        if !self.seen.insert(&game, notes) {
+            self.repeats.add(name);
+            return Counted::Repeat;
         }
         let (rules, spec) = (game.rules(), game.rules().spec());
         let key = (spec.name().to_owned(), rules.board().cell_count(), spec.to_string());
@@ -114,15 +127,18 @@ impl Archive {
     pub fn result(&self) -> ArchiveResult {
         let warnings = [
             self.unfinished.warning("Unfinished games are left out"),
+            self.set_up.warning("Games from a set-up position are left out"),
+            self.unplayed.warning("Games in which a player never moved are left out"),
             self.unreadable.warning("Unreadable games are left out"),
             self.repeats.warning("Repeats of earlier games are left out"),
-            self.set_up.warning("Games from a set-up position are counted with the others"),
         ];
         ArchiveResult {
             format: FORMAT,
             version: VERSION.to_owned(),
             results: self.specs.values().map(SpecTally::result).collect(),
             unfinished: self.unfinished.count,
+            set_up: self.set_up.count,
+            unplayed: self.unplayed.count,
             unreadable: self.unreadable.count,
             repeats: self.repeats.count,
             warnings: warnings.into_iter().flatten().collect(),
@@ -138,20 +154,16 @@ fn without_move_of_resigning(game: &Game) -> Game {
     game
 }
 
+/// Whether a player never moved. A game that the first move ends on the board was played.
+fn is_unplayed(game: &Game) -> bool {
+    let movers = game.movers();
+    let has_moved = |seat: Seat| movers.iter().any(|&(mover, _)| mover == seat);
+    game.position().outcome().is_none() && !Seat::BOTH.into_iter().all(has_moved)
+}
+
 /// An SGF property of the whole game.
 fn property<'a>(notes: &'a Notes, name: &str) -> Option<&'a str> {
     Some(notes.sgf.get(&0)?.get(name)?.first()?.trim())
-}
-
-fn identity(game: &Game, notes: &Notes) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    let players = [&notes.first, &notes.second].map(|name| name.as_deref().map(str::trim));
-    (game.rules().spec().to_string(), players, property(notes, "EV")).hash(&mut hasher);
-    if let Some(setup) = game.setup() {
-        game.board().cells().for_each(|cell| setup.stone(cell).hash(&mut hasher));
-    }
-    game.moves().hash(&mut hasher);
-    hasher.finish()
 }
 
 /// The mean of the players' ratings, if both are numbers. A provisional one ends in `?`.

@@ -18,9 +18,13 @@ pub struct ArchiveResult {
     pub results: Vec<ArchivedGames>,
     /// How many games had no result.
     pub unfinished: u64,
+    /// How many began from a set-up position.
+    pub set_up: u64,
+    /// How many were conceded before both players had moved.
+    pub unplayed: u64,
     /// How many could not be read.
     pub unreadable: u64,
-    /// How many had the players, event and moves of an earlier one.
+    /// How many were [copies of an earlier one](crate::Counted::Repeat).
     pub repeats: u64,
     /// Which games those were, in sentences.
     pub warnings: Vec<String>,

@@ -40,8 +40,7 @@ impl SpecTally {
 
     pub(super) fn add(&mut self, game: Game, rating: Option<f64>) {
         let is_played_out = game.position().outcome().is_some() || game.is_cut_off();
-        let opening = game.moves().first().filter(|_| game.setup().is_none());
-        let first_cell = opening.and_then(|mv| mv.cells().first().copied());
+        let first_cell = game.moves().first().and_then(|mv| mv.cells().first().copied());
         let played = Played { game, values: Vec::new(), spent: None, reason: None };
         let summary = Summary::of(self.all.games(), played);
         if let Some(cell) = first_cell {

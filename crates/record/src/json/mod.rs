@@ -73,7 +73,10 @@ pub(crate) fn read(text: &[u8], registry: &Registry) -> Parsed {
     let record = decode(&text[..length]);
     let record = record.trim_end();
     let not_ours = match own::parse(&mut Deserializer::from_str(record)) {
-        Ok(own) => return Parsed::new(length, own::referee(own, registry)),
+        Ok(own) => {
+            let entry = own::referee(own, registry).map(|entry| own::with_id(entry, record));
+            return Parsed::new(length, entry);
+        }
         Err(error) => error,
     };
     let entry = match serde_json::from_str::<Map<String, Value>>(record) {

@@ -59,3 +59,26 @@ pub(super) fn referee(Loose(record, unknown): Loose, registry: &Registry) -> Res
     }
     Ok(entry)
 }
+
+/// The fields that tell a record from others with the same moves.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Ids {
+    id: Value,
+    series: Value,
+    index: Value,
+    sitting: Value,
+}
+
+/// Gives an entry the id that its record has: an `id`, a game's place in a saved run, or the time
+/// at which the history saved it.
+pub(super) fn with_id(mut entry: Entry, record: &str) -> Entry {
+    // Such fields are no part of a `Record`, so most records need no second reading.
+    if !entry.ignored.is_empty() {
+        let Ids { id, series, index, sitting } = serde_json::from_str(record).unwrap_or_default();
+        let ids = [&id, &series, &index, &sitting["time_ms"]];
+        let parts: Vec<String> = ids.into_iter().filter_map(super::text_of).collect();
+        entry.id = (!parts.is_empty()).then(|| parts.join(" "));
+    }
+    entry
+}

@@ -1,0 +1,51 @@
+//! Telling a second copy of a game from another game with the same moves.
+
+use std::collections::HashSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use hexkin_core::{Game, Notes, Winner};
+
+use super::property;
+
+/// The SGF properties in which sites number their games: the round, the name, the game's comment
+/// (Little Golem) and the place (PlayHex).
+const IDS: [&str; 4] = ["RO", "GN", "GC", "PC"];
+
+/// Hashes of the games so far. A game's label is its date and its ids.
+#[derive(Debug, Default)]
+pub(super) struct SeenGames {
+    /// The contents of the games that have come only without a label.
+    unlabelled: HashSet<u64>,
+    /// The contents of those that have come with one.
+    labelled: HashSet<u64>,
+    /// Their contents and labels together.
+    labels: HashSet<u64>,
+}
+
+impl SeenGames {
+    /// Notes a game, and says whether it is new. Some formats drop the label, so a game with none
+    /// is a copy of a game with the same contents, whichever comes first.
+    pub(super) fn insert(&mut self, game: &Game, notes: &Notes) -> bool {
+        let contents = contents(game, notes);
+        let date = notes.date.as_deref().map(str::trim);
+        let ids = IDS.map(|name| property(notes, name));
+        if date.is_none() && ids.iter().all(Option::is_none) {
+            return !self.labelled.contains(&contents) && self.unlabelled.insert(contents);
+        }
+        self.labelled.insert(contents);
+        self.labels.insert(hash((contents, date, ids))) && !self.unlabelled.remove(&contents)
+    }
+}
+
+/// A hash of the rules, the players, the event, the moves and the winner.
+fn contents(game: &Game, notes: &Notes) -> u64 {
+    let players = [&notes.first, &notes.second].map(|name| name.as_deref().map(str::trim));
+    let winner = game.winner().and_then(Winner::seat);
+    hash((game.rules().spec().to_string(), players, property(notes, "EV"), game.moves(), winner))
+}
+
+fn hash(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}
