@@ -1,10 +1,9 @@
-//! Lessons and opening maps.
+//! Lessons.
 
 use hexkin::engine::Control;
 use hexkin::prelude::*;
 use hexkin::session::{Attempt, AttemptCommand, AttemptEvent, AttemptStage, ExerciseError, Lesson};
 use rstest::rstest;
-use serde_json::Value;
 
 use crate::program::*;
 use crate::support::*;
@@ -79,49 +78,4 @@ fn a_game_without_lessons_gets_puzzles_of_rising_difficulty() {
     let exercises: Vec<_> = found.iter().flat_map(|lesson| &lesson.exercises).collect();
     assert!(exercises.len() >= 3 && exercises.is_sorted_by_key(|exercise| exercise.grade));
     exercises.iter().for_each(|exercise| exercise.prove(&Control::new()).unwrap());
-}
-
-fn check_openings(is_wanted: impl Fn(&str) -> bool) {
-    let sets = json("vectors/winning-openings.json");
-    for (spec, expected) in sets.as_object().unwrap().iter().filter(|(spec, _)| is_wanted(spec)) {
-        // The values are the same whether or not the game has the pie rule.
-        let map =
-            run(&format!("openings {} --time 1h --json", spec.replace(",swap=off", ""))).json();
-        let moves = map["moves"].as_array().unwrap();
-        assert!(moves.iter().all(|opening| opening["proved"] == true), "{map}");
-        assert_eq!(moves.len(), rules(spec).board().cell_count());
-        let wins = moves.iter().filter(|opening| opening["value"] != 0.0);
-        assert_eq!(
-            sorted(wins.map(|opening| opening["move"].as_str().unwrap())),
-            sorted(strings(expected))
-        );
-    }
-}
-
-#[test]
-fn openings_agree_with_other_solvers() {
-    check_openings(|spec| !spec.starts_with("hex:7"));
-}
-
-#[test]
-#[ignore = "it takes a minute"]
-fn openings_agree_with_benzene_on_seven_by_seven() {
-    check_openings(|spec| spec.starts_with("hex:7"));
-}
-
-#[test]
-fn a_large_boards_openings_are_estimated_alike_on_any_threads() {
-    let sandbox = Sandbox::new();
-    let line = "openings hex:9 --player mcts:sims=20 --seed 1";
-    let map = sandbox.run(&format!("{line} --json --threads 1")).json();
-    let text = sandbox.run(&format!("{line} --threads 3 --output map.json")).ok();
-    assert_eq!(serde_json::from_str::<Value>(&sandbox.read("map.json")).unwrap(), map);
-    let moves = map["moves"].as_array().unwrap();
-    let value = |name: &str| {
-        moves.iter().find(|found| found["move"] == name).unwrap()["value"].as_f64().unwrap()
-    };
-    assert!(value("e5") > 0.7 && value("a1") < 0.4 && value("a1") == value("i9"), "{map}");
-    assert!(moves.iter().all(|opening| opening["proved"] == false) && text.contains("To swap"));
-    sandbox.run("openings nex:53").fails_with(1, "try a smaller board");
-    sandbox.run("openings hex:9 --player random").fails_with(1, "does not search");
 }

@@ -21,6 +21,7 @@ mod learning;
 mod limits;
 mod long_runs;
 mod measures;
+mod openings;
 #[cfg(unix)]
 mod outside;
 mod pictures;

@@ -247,3 +247,15 @@ fn a_game_that_no_file_can_take_is_printed_at_the_end() {
     assert_eq!(host.play(host.view(1)["revision"].as_u64().unwrap(), "b2"), 200);
     crate::program::interrupt(child).fails_with(1, r#""moves":["b2"]"#);
 }
+
+#[test]
+fn an_opening_map_lists_moves_to_swap_only_under_the_pie_rule() {
+    let served = serve("");
+    for (room, spec, to_swap) in [(1, "hex:3", json!(5)), (2, "hex:3,swap=off", Value::Null)] {
+        assert_eq!(served.host.post("lobby", json!({ "do": "openings", "spec": spec })).0, 200);
+        let pause = |_: &Value| std::thread::sleep(Duration::from_millis(10));
+        let views = std::iter::repeat_with(|| served.host.view(room)).inspect(pause);
+        let view = views.take(12_000).find(|view| view["total"] == 9).unwrap();
+        assert_eq!((&view["swap"]["count"], &view["unknown"]), (&to_swap, &Value::Null));
+    }
+}

@@ -26,5 +26,5 @@ pub use course::Course;
 pub use draft::Draft;
 pub use folders::{Damaged, games_folder, studies_folder};
 pub use history::{History, PlayedGame};
-pub use openings::{FAIR_RANGE, opening_picture};
+pub use openings::{FAIR_RANGE, SWAP_RANGE, opening_picture, unjudged_openings};
 pub use stored::SavedGame;

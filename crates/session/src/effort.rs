@@ -12,8 +12,12 @@ pub(crate) fn with_evaluations(
     rules: &Rules,
     evaluations: u64,
 ) -> Result<PlayerSpec, PlayerError> {
-    let has_learned = spec.with_sims(1).has_learned(rules)?;
-    Ok(spec.with_sims(evaluations * if has_learned { 1 } else { PLAYOUTS_FOR_AN_EVALUATION }))
+    Ok(spec.with_sims(evaluations * sims_for_an_evaluation(spec, rules)?))
+}
+
+/// How many of a searcher's simulations are worth one evaluation.
+pub(crate) fn sims_for_an_evaluation(spec: &PlayerSpec, rules: &Rules) -> Result<u64, PlayerError> {
+    Ok(if spec.with_sims(1).has_learned(rules)? { 1 } else { PLAYOUTS_FOR_AN_EVALUATION })
 }
 
 pub(crate) fn searcher(spec: &PlayerSpec, seed: u64) -> Result<Mcts, PlayerError> {

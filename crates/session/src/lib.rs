@@ -44,7 +44,9 @@ pub use lessons::{
     Attempt, AttemptCommand, AttemptError, AttemptEvent, AttemptStage, Exercise, ExerciseError,
     Lesson, LessonError,
 };
-pub use openings::{Opening, OpeningError, OpeningMap, OpeningProgress, OpeningSettings};
+pub use openings::{
+    Opening, OpeningError, OpeningMap, OpeningProgress, OpeningSettings, OpeningVerdict,
+};
 pub use rating::{RatedGame, Rating, Ratings, Unrated};
 pub use session::{Session, Settings};
 pub use study::{

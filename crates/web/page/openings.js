@@ -24,7 +24,8 @@ export function openingsPage(room) {
     const entries = first.map(({ move, chance }) =>
       button(chance === "proved" ? move : `${move} · ${chance}`, study(move), { class: "small" }),
     );
-    const rest = count === 0 ? "There are none." : count > first.length && `And ${count - first.length} more.`;
+    const none = room.view.unknown ? "None is known." : "There are none.";
+    const rest = count === 0 ? none : count > first.length && `And ${count - first.length} more.`;
     return h(
       "section.card.stack",
       {},
@@ -37,7 +38,8 @@ export function openingsPage(room) {
   /** @returns {Described} */
   function draw() {
     const { view } = room;
-    const { fair, swap, proved = 0, total = 0 } = view;
+    const { fair, swap, unknown, proved = 0, total = 0 } = view;
+    const value = total > 0 && proved === total ? "result" : "chance in percent";
     return h(
       "main.room",
       {},
@@ -52,13 +54,14 @@ export function openingsPage(room) {
           h(
             "p",
             {},
-            `Each cell has the opener's ${total > 0 && proved === total ? "result" : "chance, in percent,"} if nobody swaps. Pick one to study it.`,
+            `Each cell has the opener's ${value}${view.hasPieRule ? " if nobody swaps" : ""}. Pick one to study it.`,
           ),
+          unknown && h("p.muted", {}, unknown),
           proved > 0 && h("p.muted", {}, `${proved} of ${total} are proved: W wins, a dot loses and = draws.`),
           progress(view),
         ),
         fair && listCard("Fair", `Those ${view.fairRange}, which are outlined on the board.`, fair),
-        swap && listCard("To swap", "Above 50%, the strongest first.", swap),
+        swap && listCard("To swap", `Those ${view.swapRange}, the strongest first.`, swap),
       ),
     );
   }

@@ -196,7 +196,10 @@ interface OpeningsView extends SearchView {
   board: BoardData;
   fair?: OpeningList;
   fairRange?: string;
+  hasPieRule: boolean;
   swap?: OpeningList;
+  swapRange?: string;
+  unknown?: string | null;
   total?: number;
   proved?: number;
 }

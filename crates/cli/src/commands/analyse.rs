@@ -52,7 +52,7 @@ impl Args {
             started.elapsed().as_secs_f64()
         ));
         if self.json {
-            let entry = |c: &Candidate| json!({ "move": c.mv.text(game.board()), "value": c.value, "sims": c.sims, "proved": c.proved });
+            let entry = |c: &Candidate| json!({ "move": c.mv.text(game.board()), "value": c.value, "sims": c.sims, "proved": c.proof.is_some() });
             return output::print(output::json_answer(json!({
                 "game": game.rules().spec().to_string(),
                 "to_move": game.to_move(),

@@ -7,8 +7,8 @@ use anyhow::Result;
 use hexkin_core::words::probability;
 use hexkin_core::{Game, Registry, Rules};
 use hexkin_draw::{Picture, TextStyle};
-use hexkin_frontend::{FAIR_RANGE, opening_picture};
-use hexkin_session::{Opening, OpeningMap, OpeningProgress, OpeningSettings};
+use hexkin_frontend::{FAIR_RANGE, SWAP_RANGE, opening_picture, unjudged_openings};
+use hexkin_session::{Opening, OpeningMap, OpeningProgress, OpeningSettings, OpeningVerdict};
 use serde_json::{Value, json};
 
 use crate::args::{self, GAME_HELP, SeedArg, ThreadsArg};
@@ -31,7 +31,7 @@ const FORMATS: [(&str, Option<Image>); 3] =
 pub struct Args {
     #[arg(help = GAME_HELP)]
     game: String,
-    /// Who searches the position after each opening [default: up to 800 evaluations each]
+    /// Who searches the position after each opening [default: up to 800 evaluations each, then 2000 for the most even]
     #[arg(long)]
     player: Option<String>,
     /// The longest that the solver goes on, on a board where it soon proves some opening
@@ -94,12 +94,26 @@ impl Args {
 
 fn json_text(rules: &Rules, map: &OpeningMap, seed: u64) -> Result<String> {
     let entry = |opening: &Opening| {
-        let Opening { mv, value, proved, .. } = *opening;
+        let Opening { mv, value, proved, evaluations, .. } = *opening;
         let (fair, swap) = (opening.is_fair(), opening.is_worth_swapping());
-        json!({ "move": mv.text(rules.board()), "value": value, "proved": proved, "fair": fair, "swap": swap })
+        json!({
+            "move": mv.text(rules.board()),
+            "value": value,
+            "proved": proved,
+            "evaluations": evaluations,
+            "verdict": opening.verdict().map(OpeningVerdict::name),
+            "fair": fair,
+            "swap": swap,
+        })
     };
     let moves: Vec<Value> = map.openings.iter().map(entry).collect();
-    output::json_answer(json!({ "game": rules.spec().to_string(), "seed": seed, "moves": moves }))
+    output::json_answer(json!({
+        "game": rules.spec().to_string(),
+        "seed": seed,
+        "pie_rule": rules.spec().pie_rule(),
+        "moves": moves,
+        "warnings": Vec::from_iter(unjudged_openings(rules, map)),
+    }))
 }
 
 fn text(rules: &Rules, map: &OpeningMap, picture: &Picture<'_>, seed: u64) -> String {
@@ -107,7 +121,9 @@ fn text(rules: &Rules, map: &OpeningMap, picture: &Picture<'_>, seed: u64) -> St
     let board =
         picture.text(TextStyle::new().coloured(wants_colour()).within(screen.width(), usize::MAX));
     let (total, proved) = (map.openings.len(), map.openings.iter().filter(|o| o.proved).count());
-    let mut key = format!("{}: the opener's chance if nobody swaps.", rules.spec());
+    let has_pie_rule = rules.spec().pie_rule();
+    let condition = if has_pie_rule { " if nobody swaps" } else { "" };
+    let mut key = format!("{}: the opener's chance{condition}.", rules.spec());
     if map.by_cell(rules.board()).len() < total {
         key += " A cell shows the best opening that begins there.";
     }
@@ -128,16 +144,20 @@ fn text(rules: &Rules, map: &OpeningMap, picture: &Picture<'_>, seed: u64) -> St
         };
         let mut names: Vec<String> = found.iter().take(LISTED).map(entry).collect();
         match found.len() {
+            0 if map.unjudged() > 0 => names.push("none known".to_owned()),
             0 => names.push("none".to_owned()),
             count if count > LISTED => names.push(format!("and {} more", count - LISTED)),
             _ => {}
         }
         screen.paragraph(lead, &names.join("  "))
     };
-    format!(
-        "{board}\n{}\n{}{}",
-        screen.paragraph("", &key),
-        list(&format!("Fair, {FAIR_RANGE}: "), map.fair()),
-        list("To swap, above 50%:    ", map.worth_swapping())
-    )
+    let mut text = format!("{board}\n{}\n", screen.paragraph("", &key));
+    text += &list(&format!("Fair, {FAIR_RANGE}: "), map.fair());
+    if has_pie_rule {
+        text += &list(&format!("To swap, {SWAP_RANGE}:    "), map.worth_swapping());
+    }
+    if let Some(unknown) = unjudged_openings(rules, map) {
+        text += &format!("\n{}", screen.paragraph("", &unknown));
+    }
+    text
 }

@@ -7,7 +7,7 @@ use hexkin_core::tree::Action;
 use hexkin_core::words::probability;
 use hexkin_core::{Game, GameTree, Move, Rules};
 use hexkin_draw::Picture;
-use hexkin_frontend::{FAIR_RANGE, opening_picture};
+use hexkin_frontend::{FAIR_RANGE, SWAP_RANGE, opening_picture, unjudged_openings};
 use hexkin_session::{Opening, OpeningMap, OpeningProgress, OpeningSettings};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -80,14 +80,20 @@ impl Room for Openings {
 
     fn view(&self, _: Visitor) -> Value {
         let mut view = self.map.view();
-        view["spec"] = json!(self.game.rules().spec().to_string());
+        let rules = self.game.rules();
+        view["spec"] = json!(rules.spec().to_string());
+        view["hasPieRule"] = json!(rules.spec().pie_rule());
         let Some(map) = &self.map.result else {
             view["board"] = still(&Picture::of(&self.game));
             return view;
         };
         view["board"] = still(&opening_picture(&self.game, map));
         view["fair"] = self.list(map.fair());
-        view["swap"] = self.list(map.worth_swapping());
+        if rules.spec().pie_rule() {
+            view["swap"] = self.list(map.worth_swapping());
+        }
+        view["unknown"] = json!(unjudged_openings(rules, map));
+        view["swapRange"] = json!(SWAP_RANGE);
         view["fairRange"] = json!(FAIR_RANGE);
         view["total"] = json!(map.openings.len());
         view["proved"] = json!(map.openings.iter().filter(|opening| opening.proved).count());

@@ -1,5 +1,7 @@
 //! The value of every first move.
 
+mod opening;
+
 use std::collections::{BTreeMap, HashMap};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
@@ -7,26 +9,29 @@ use std::time::Duration;
 use hexkin_core::{Board, Cell, Game, Move, Position, Rng, Rules, Seat, Symmetry};
 use hexkin_engine::{Control, PlayerError, PlayerSpec, Solver, on_threads};
 
-use crate::effort::{plain_searcher, searcher, with_evaluations};
+use crate::effort::{plain_searcher, searcher, sims_for_an_evaluation, with_evaluations};
+use opening::ROUGH_EVALUATIONS;
+pub use opening::{Opening, OpeningVerdict};
 
 const MAX_OPENINGS: u64 = 50_000;
 /// The evaluations for each opening, unless they would come to more than the total.
 const EVALUATIONS_EACH: u64 = 800;
 const EVALUATIONS_IN_ALL: u64 = 80_000;
 const MIN_EVALUATIONS: u64 = 4;
+/// So many of the openings that a first search leaves too close to call get a deep one.
+const SECOND_LOOKS: usize = 20;
 /// No board with more cells has been solved in minutes.
 const MAX_CELLS_TO_SOLVE: usize = 72;
 /// The solver's first look, in simulations with playouts. If it proves no opening, it gets no more.
 /// On a rhombus of 49 hexagons, the first proofs come within two thirds of this.
 const FIRST_LOOK: u64 = 3_000_000;
-/// An opening this near to a half is fair.
-const FAIR_MARGIN: f64 = 0.05;
 
 /// How an [`OpeningMap`] is made.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct OpeningSettings {
-    /// Who searches the position after each opening. By default the effort suits their number.
+    /// Who searches the position after each opening. By default the effort suits their number, and
+    /// the most even ones are searched again, deeply enough for a [verdict](Opening::verdict).
     pub searcher: Option<PlayerSpec>,
     /// The longest that the solver goes on, where its first look has proved some of the openings.
     pub solver_time: Duration,
@@ -70,41 +75,19 @@ pub enum OpeningError {
     Player(#[from] PlayerError),
 }
 
-/// A first move, and what it is worth.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Opening {
-    /// The move.
-    pub mv: Move,
-    /// The opener's win probability after it if nobody swaps, a draw counting half.
-    pub value: f64,
-    /// Whether that is exact.
-    pub proved: bool,
-}
-
-impl Opening {
-    /// Whether it is within five points of even, so that a swap gains little.
-    pub fn is_fair(&self) -> bool {
-        (self.value - 0.5).abs() <= FAIR_MARGIN
-    }
-
-    /// Whether the opponent does best to swap it.
-    pub fn is_worth_swapping(&self) -> bool {
-        self.value > 0.5
-    }
-}
-
 /// The value of every first move of a game.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct OpeningMap {
     /// Every first move, in board order.
     pub openings: Vec<Opening>,
+    /// A searcher that would give every opening a [verdict](Opening::verdict).
+    pub deep_searcher: PlayerSpec,
 }
 
 impl OpeningMap {
     /// Searches every opening, and on a small board solves them. Of openings that a symmetry makes
-    /// alike, one is searched. Stopping the control while the solver is at work keeps its proofs.
+    /// alike, one is searched. Once every opening has a value, stopping the control keeps the map.
     ///
     /// # Errors
     /// If there are too many first moves, the searcher fails, or the control is stopped too early.
@@ -118,9 +101,13 @@ impl OpeningMap {
         if start.legal_move_count() > MAX_OPENINGS {
             return Err(OpeningError::TooMany(start.legal_move_count()));
         }
-        let unknown = |mv: Move| Opening { mv, value: 0.5, proved: false };
-        let mut map =
-            OpeningMap { openings: start.legal_moves().into_iter().map(unknown).collect() };
+        let unknown = |mv: Move| {
+            let can_be_swapped = after(rules, mv).can_swap();
+            Opening { mv, value: 0.5, proved: false, evaluations: 0, can_be_swapped }
+        };
+        let deep = with_evaluations(&plain_searcher(), rules, Opening::DEEP_EVALUATIONS)?;
+        let openings = start.legal_moves().into_iter().map(unknown).collect();
+        let mut map = OpeningMap { openings, deep_searcher: deep.clone() };
         let solver = || {
             let solver = Solver::new().memory(settings.memory).line_length(0);
             solver.progress(|positions| progress(OpeningProgress::Solving(positions)))
@@ -129,22 +116,45 @@ impl OpeningMap {
             map.solve(&start, &solver().matching(FIRST_LOOK, start.position()), control);
         }
         let is_solvable = map.openings.iter().any(|opening| opening.proved);
-        map.search(rules, settings, control, &progress)?;
+        let mut kinds = map.unproved_kinds(rules);
+        let each = EVALUATIONS_IN_ALL / kinds.len().max(1) as u64;
+        let each = each.clamp(MIN_EVALUATIONS, EVALUATIONS_EACH);
+        let spec = match &settings.searcher {
+            Some(spec) => spec.clone(),
+            None => with_evaluations(&plain_searcher(), rules, each)?,
+        };
+        map.search(rules, &kinds, &spec, settings, control, &progress)?;
         if is_solvable {
             let timed = control.clone().within(settings.solver_time);
             map.solve(&start, &solver().threads(settings.threads), &timed);
+        }
+        if settings.searcher.is_none() && each >= ROUGH_EVALUATIONS {
+            let first = |kind: &Vec<usize>| map.openings[kind[0]];
+            kinds.retain(|kind| first(kind).verdict().is_none());
+            kinds.sort_by(|a, b| first(a).lead().total_cmp(&first(b).lead()));
+            kinds.truncate(SECOND_LOOKS);
+            match map.search(rules, &kinds, &deep, settings, control, &progress) {
+                // Every opening has a value already.
+                Ok(()) | Err(PlayerError::Stopped) => {}
+                Err(error) => return Err(error.into()),
+            }
         }
         Ok(map)
     }
 
     /// The [fair](Opening::is_fair) openings, the most even first.
     pub fn fair(&self) -> Vec<&Opening> {
-        self.sorted(Opening::is_fair, |opening| (opening.value - 0.5).abs())
+        self.sorted(Opening::is_fair, Opening::lead)
     }
 
     /// The openings that are [worth swapping](Opening::is_worth_swapping), the strongest first.
     pub fn worth_swapping(&self) -> Vec<&Opening> {
         self.sorted(Opening::is_worth_swapping, |opening| -opening.value)
+    }
+
+    /// How many openings have no [verdict](Opening::verdict).
+    pub fn unjudged(&self) -> usize {
+        self.openings.iter().filter(|opening| opening.verdict().is_none()).count()
     }
 
     fn sorted(&self, is_wanted: fn(&Opening) -> bool, order: fn(&Opening) -> f64) -> Vec<&Opening> {
@@ -179,13 +189,8 @@ impl OpeningMap {
         }
     }
 
-    fn search(
-        &mut self,
-        rules: &Rules,
-        settings: &OpeningSettings,
-        control: &Control,
-        progress: &(impl Fn(OpeningProgress) + Sync),
-    ) -> Result<(), PlayerError> {
+    /// The places of the openings that are not proved, in sets that a symmetry makes alike.
+    fn unproved_kinds(&self, rules: &Rules) -> Vec<Vec<usize>> {
         // With hooks, a position is more than its stones.
         let (symmetries, mut kinds) = (rules.symmetries(), HashMap::new());
         let mut alike: Vec<Vec<usize>> = Vec::new();
@@ -198,23 +203,27 @@ impl OpeningMap {
             alike.resize_with(kinds.len(), Vec::new);
             alike[kind].push(index);
         }
-        let each = EVALUATIONS_IN_ALL / alike.len().max(1) as u64;
-        let spec = match &settings.searcher {
-            Some(spec) => spec.clone(),
-            None => with_evaluations(
-                &plain_searcher(),
-                rules,
-                each.clamp(MIN_EVALUATIONS, EVALUATIONS_EACH),
-            )?,
-        };
-        searcher(&spec, 0)?;
+        alike
+    }
 
+    /// Searches one opening of each set, and gives its value to the whole set.
+    fn search(
+        &mut self,
+        rules: &Rules,
+        alike: &[Vec<usize>],
+        spec: &PlayerSpec,
+        settings: &OpeningSettings,
+        control: &Control,
+        progress: &(impl Fn(OpeningProgress) + Sync),
+    ) -> Result<(), PlayerError> {
+        searcher(spec, 0)?;
+        let sims_each = sims_for_an_evaluation(spec, rules)?;
         let (next, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
         let evaluate = |kind: usize| {
             let game = after(rules, self.openings[alike[kind][0]].mv);
             let value = board_value(
                 &game,
-                &spec,
+                spec,
                 Rng::stream(settings.seed, kind as u64).next_u64(),
                 control,
             )?;
@@ -232,9 +241,10 @@ impl OpeningMap {
                 .collect::<Result<Vec<_>, _>>()
         };
         for found in on_threads(0..(settings.threads / spec.threads()).max(1), work) {
-            for (kind, (value, proved)) in found? {
+            for (kind, Searched { value, proved, sims }) in found? {
                 for &index in &alike[kind] {
-                    (self.openings[index].value, self.openings[index].proved) = (value, proved);
+                    let opening = &mut self.openings[index];
+                    *opening = Opening { value, proved, evaluations: sims / sims_each, ..*opening };
                 }
             }
         }
@@ -259,20 +269,28 @@ fn least_image(position: &Position, symmetries: &[Symmetry]) -> Vec<(Cell, usize
     symmetries.iter().map(image).min().unwrap_or_default()
 }
 
-/// The opener's value if nobody swaps, and whether it is exact. Where the game has the pie rule it
+/// What a search says of the position after an opening.
+struct Searched {
+    value: f64,
+    proved: bool,
+    sims: u64,
+}
+
+/// The opener's value if nobody swaps. Where the game has the pie rule it
 /// is left on, since the search then takes care to be fair to both colours.
 fn board_value(
     game: &Game,
     spec: &PlayerSpec,
     seed: u64,
     control: &Control,
-) -> Result<(f64, bool), PlayerError> {
+) -> Result<Searched, PlayerError> {
     if let Some(winner) = game.winner() {
-        return Ok((winner.score_for(Seat::First), true));
+        return Ok(Searched { value: winner.score_for(Seat::First), proved: true, sims: 0 });
     }
     let analysis = searcher(spec, seed)?.estimate(game, 2, control)?;
     let reply =
         analysis.moves.iter().find(|reply| reply.mv != Move::Swap).unwrap_or(&analysis.moves[0]);
     let value = if game.to_move() == Seat::First { reply.value } else { 1.0 - reply.value };
-    Ok((value, reply.proved && analysis.proof.is_some()))
+    let proved = reply.proof.is_some() && analysis.proof.is_some();
+    Ok(Searched { value, proved, sims: analysis.sims })
 }
