@@ -136,10 +136,12 @@ fn it_answers(#[case] game: &str, #[case] commands: &str, #[case] expected: &str
 #[case("loadsgf a.sgf x", "? syntax error")]
 #[case("loadsgf missing.sgf", "? cannot load file")]
 #[case("loadsgf y.sgf", "? cannot load file")]
+#[case("loadsgf misere.sgf", "? cannot load file")]
 fn it_loads_a_game(#[case] commands: &str, #[case] expected: &str) {
     let sandbox = Sandbox::new();
     sandbox.write("a.sgf", "(;GM[11]SZ[2]AW[a1];B[b1](;W[a2])(;W[b2]))");
     sandbox.write("y.sgf", "(;GM[y]SZ[2])");
+    sandbox.write("misere.sgf", "hex:2,misere=on a1");
     assert_eq!(replies_in(&sandbox, "hex", commands).last().unwrap(), expected);
 }
 

@@ -109,7 +109,7 @@ fn sgf_traps(#[case] body: &str, #[case] expected: &str) {
 #[case(golem("SZ[5]RE[W]", ";W[ac]"), "hex:5 a3 = Second resignation")]
 #[case(golem("SZ[13]", ""), "hex:13")]
 #[case(golem("SZ[4]RU[LG]", ";W[A1];B[swap];W[E1];B[G4]"), "havannah:4 a1 swap-pieces b5 g7")]
-#[case("https://hexworld.org/board/#5x4r9c1,b1c3,d2:rb", "hex:5x4 b1 c3")]
+#[case("https://hexworld.org/board/#5x4r9c1,b1c3,d2:rb", "hex:5x4 b1 c3 d2 = Second resignation")]
 #[case(
     "See <https://hexworld.org/board/#5n,b1:Sc3:p:rw>.",
     "hex:5 b1 swap c3 pass resign = Second resignation"

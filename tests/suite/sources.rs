@@ -34,7 +34,7 @@ fn resaved(name: &str, file: Vec<u8>) -> Vec<Vec<u8>> {
 #[test]
 fn every_awkward_file_reads_as_expected_however_it_is_saved() {
     let samples = json_lines(&std::fs::read_to_string(data("awkward/expected.jsonl")).unwrap());
-    assert_eq!(samples.len(), 20);
+    assert_eq!(samples.len(), 27);
     let sandbox = Sandbox::new();
     for expected in samples {
         let name = expected["file"].as_str().unwrap();
@@ -46,8 +46,9 @@ fn every_awkward_file_reads_as_expected_however_it_is_saved() {
             line += &format!(" {index}");
         }
         let found = json_lines(&sandbox.run(&line).out);
-        assert_eq!(found.len(), files.len(), "{name}");
-        for found in found {
+        let games = if name == "list-a-game-a-line.txt" { 2 } else { 1 };
+        assert_eq!(found.len(), games * files.len(), "{name}");
+        for found in found.into_iter().step_by(games) {
             if let Some(game) = expected["refused_as"].as_str() {
                 assert!(found["error"].as_str().unwrap().contains(game), "{found}");
                 continue;
@@ -109,6 +110,14 @@ fn every_awkward_file_reads_as_expected_however_it_is_saved() {
     "InitialBoard: \n  A B C \n 1 . V . 1\n  2 H . . 2\n     A B C \n\nFirst: H\nSwap: 0\nMoves:\n  1. C1 (0 ms)",
     "hex:3x2,swap=off [b1|a2|red] c1"
 )]
+#[case::six_swaps_an_oblong_board(
+    "BoardSize: 4x3\nFirst: V\nSwap: 1\nMoves:\n  1. D1 (0 ms) Swap (2 ms)\n  2. B4 (1 ms)\n",
+    "hex:4x3 d1 swap d2"
+)]
+#[case::hexworld_swaps_an_oblong_board(
+    "https://hexworld.org/board/#5x4c1,b1:sa5d2:rb",
+    "hex:5x4 b1 swap e1 b4 resign = Second resignation"
+)]
 #[case::label_after_a_spec("hex:3\nMoves played: c1\nMove 2: b2", "hex:3 c1 b2")]
 #[case::times("hex:3 1. a2 (1m 20.5s) b2 [0:03]\n(2) c3 {4 sec}", "hex:3 a2 b2 c3")]
 #[case::swap_header("hex:3\nSwap: 1\nMoves:\na1 b1", "hex:3 a1 b1")]
@@ -122,6 +131,13 @@ fn other_writers(#[case] file: &str, #[case] expected: &str) {
 #[case::labelled_games("hex:3", "Game 1: c1 b2\nGame 2: a1", &["hex:3 c1 b2", "hex:3 a1"])]
 #[case::times("hex:3", "1. a2 (12 s) c3 (3 s)\n2. b1", &["hex:3 a2 c3 b1"])]
 #[case::header("hex:3", "Swap: 0\n1. a2 (12 ms)", &["hex:3,swap=off a2"])]
+#[case::a_game_a_line("hex:2", "a1 b1 a2\n\nb1 a1 b2", &["hex:2 a1 b1 a2 = First connection", "hex:2 b1 a1 b2 = First connection"])]
+#[case::a_turn_a_line("hex:2", "a1 b1\na2", &["hex:2 a1 b1 a2 = First connection"])]
+#[case::lines_that_clash("hex:5", "a1 b1 c1\nb1 a2 a3", &["hex:5 a1 b1 c1 (warned)", "hex:5 b1 a2 a3"])]
+#[case::colours("hex:3", "B a1, W b1, B c1, W resign", &["hex:3 a1 b1 c1 resign = First resignation"])]
+#[case::a_wrong_colour("hex:3", "b a1,b b1", &["game 1, line 1: move 2, 'b1': it is marked as black's, but white is to move"])]
+#[case::run_together("hex:11", "a10k11b2", &["hex:11 a10 k11 b2"])]
+#[case::pex_run_together("pex:3", "a1yb2gc3y", &["pex:3 a1y b2g c3y"])]
 #[case::katahex("hex", "(;FF[4]GM[1]SZ[4:3]RU[x];B[da];W[];B[tt];W[ac])", &["hex:4x3 d1 pass pass a3"])]
 #[case::large_katahex("hex,swap=off", "(;GM[1]SZ[30];B[aA])", &["hex:30,swap=off a27"])]
 #[case::go("y:9", "(;GM[1]SZ[9];B[aa])", &["game 1, line 1: this is a game of Go, not a connection game"])]
@@ -148,7 +164,7 @@ fn with_the_game_named(#[case] spec: &str, #[case] file: &str, #[case] expected:
 #[case::after_the_end("(;GM[11]SZ[1];B[a1]\n;W[pass])", "game 1: line 2: the game ended at move 1")]
 fn no_move_is_dropped_in_silence(#[case] file: &str, #[case] warning: &str) {
     for command in ["replay", "show"] {
-        let ran = Sandbox::new().feed(&format!("{command} - --game hex:3"), file);
+        let ran = Sandbox::new().feed(&format!("{command} - --game hex"), file);
         assert!(ran.status == Some(0) && ran.err.contains(warning), "{ran:?}");
         assert_eq!(ran.err.lines().count(), 1, "{ran:?}");
     }
@@ -160,6 +176,59 @@ fn no_move_is_dropped_in_silence(#[case] file: &str, #[case] warning: &str) {
 #[case::quoted_move(r"(;GM[11]SZ[3];B[a1]C[not ;B[c3\]];W[b1])")]
 fn text_that_hides_no_move_gets_no_warning(#[case] file: &str) {
     assert_eq!(read(file), ["hex:3 a1 b1"]);
+}
+
+#[test]
+fn lines_that_are_one_game_or_several_name_the_flag_that_decides() {
+    let convert = |flag: &str| {
+        Sandbox::new().feed(&format!("convert - --game hex:5 --to moves {flag}"), "a1 b1 c1\nd1 e1")
+    };
+    assert!(convert("").err.contains("--lines joined or --lines separate"));
+    for (how, games) in
+        [("joined", "hex:5 a1 b1 c1 d1 e1\n"), ("separate", "hex:5 a1 b1 c1\nhex:5 d1 e1\n")]
+    {
+        let ran = convert(&format!("--lines {how}"));
+        assert_eq!((&ran.out[..], &ran.err[..]), (games, ""));
+    }
+}
+
+#[rstest]
+#[case::game("y:5", "hex:5 a1", Some("hex:5"))]
+#[case::size("hex:7", "(;GM[11]SZ[5];B[a1])", Some("hex:5"))]
+#[case::size_of_katahex("hex:7", "(;GM[1]SZ[5];B[aa])", Some("hex:5"))]
+#[case::variant("hex,misere=on", r#"{"game":"hex:5","moves":[]}"#, Some("hex:5"))]
+#[case::no_variant("hex", "hex:5,misere=on a1", Some("hex:5,misere=on"))]
+#[case::pie_rule("hex,swap=off", "https://hexworld.org/board/#5c1,a1", Some("hex:5"))]
+#[case::the_same("HEX:5", "hex:5 a1", None)]
+#[case::any_size_and_pie_rule("hex", "hex:5,swap=off a1", None)]
+fn a_file_of_another_game_than_the_flag_names_is_refused(
+    #[case] flag: &str,
+    #[case] file: &str,
+    #[case] found: Option<&str>,
+) {
+    for command in ["replay", "show", "convert", "stats"] {
+        let ran = Sandbox::new().feed(&format!("{command} - --game {flag}"), file);
+        match found {
+            Some(game) => {
+                ran.fails_with(1, &format!("of {game}, not of {flag}, which --game names"))
+            }
+            None => drop(ran.ok()),
+        }
+    }
+}
+
+#[test]
+fn a_typed_game_must_agree_with_the_flag_too() {
+    let ran = Sandbox::new().run("show y:5 a1 --game hex");
+    ran.fails_with(1, "this is a game of y:5, not of hex, which --game names");
+}
+
+#[rstest]
+fn morats_search_is_kept_as_variations(#[values(Format::Json, Format::Sgf)] format: Format) {
+    let file = std::fs::read(data("awkward/morat-search-tree.sgf")).unwrap();
+    let written = entry(file).write(format).unwrap().text;
+    assert_eq!(read(&written), ["hex:3 b2 a1"]);
+    assert_eq!(written.matches("AgentMCTS").count(), 4, "{written}");
 }
 
 #[test]

@@ -253,6 +253,16 @@ fn moves_that_are_taken_back_become_a_variation() {
     assert_eq!(body(&entry), ";B[a1](;W[b1]C[main](;B[e5])(;B[b2]))(;W[c1])");
 }
 
+#[rstest]
+#[case::a_mark(";B[a1];W[b1]TR[a1]", ";B[a1](;)(;W[b1]TR[a1])")]
+#[case::only_a_clock(";B[a1];W[b1]WL[30]", ";B[a1]")]
+#[case::nothing_said(";B[a1]C[stays];W[b1]", ";B[a1]C[stays]")]
+fn a_lone_line_that_is_taken_back_stays_if_it_has_remarks(#[case] sgf: &str, #[case] kept: &str) {
+    let mut entry = hex_5(sgf);
+    entry.follow(&game("hex:5 a1"));
+    assert_eq!(body(&entry), kept);
+}
+
 #[test]
 fn a_tree_is_edited() {
     let mut tree = hex_5("(;B[a1])(;B[b1];W[c1])(;B[d1])").tree();
@@ -301,6 +311,7 @@ fn a_huge_tree_needs_no_stack(#[case] length: usize, #[case] teeth: usize) {
 #[test]
 fn what_could_not_be_read_back_is_not_written() {
     assert_eq!(Entry::from(comb(10_001, 1)).write(Format::Sgf), Err(WriteError::TooDeep));
+    assert_eq!(Entry::from(comb(1, 1_000_000)).write(Format::Sgf), Err(WriteError::TooManyNodes));
     let foreign = entry(r#"{"game":"hex:5","moves":[],"notes":{"sgf":{"0":{"x-y":["1"]}}}}"#);
     assert_eq!(foreign.write(Format::Sgf).unwrap().left_out.len(), 1);
 }
@@ -315,6 +326,19 @@ fn past_a_limit_a_game_is_refused(#[case] body: String, #[case] problem: &str) {
     assert!(error.to_string().ends_with(problem), "{error}");
 }
 
+#[test]
+fn a_game_that_outgrows_other_programs_limit_is_read_back_from_json_and_from_a_draft() {
+    let sandbox = Sandbox::new();
+    // JSON spells each of these characters with six.
+    let comment = "\u{1}".repeat(3 << 20);
+    sandbox.write("a.sgf", format!("(;GM[11]SZ[5];B[a1]C[{comment}])"));
+    sandbox.run("convert a.sgf -o a.json").ok();
+    assert!(sandbox.read("a.json").len() > 16 << 20);
+    sandbox.feed("study a.json --threads 1", "b2\nquit\n").ok();
+    sandbox.feed("study --resume --threads 1", "save b.sgf\nquit\n").ok();
+    assert!(sandbox.read("b.sgf").ends_with(&format!("C[{comment}];W[b2])\n")));
+}
+
 const ANNOTATED: &str = ";B[a1]C[main](;W[b1]TR[a1])(;W[c1]XY[mine];B[c2])";
 
 #[rstest]
@@ -325,7 +349,11 @@ fn a_file_may_be_written_over_itself_with_its_variations(
     sandbox.write("a.sgf", format!("(;GM[11]SZ[5]{ANNOTATED})"));
     let ran = sandbox.run(line);
     assert!(ran.status == Some(0) && !ran.err.contains("warning"), "{ran:?}");
-    assert!(sandbox.read("a.sgf").ends_with(&format!("0]GM[11]SZ[5]{ANNOTATED})\n")));
+    assert!(
+        sandbox
+            .read("a.sgf")
+            .ends_with(&format!("{}]GM[11]SZ[5]{ANNOTATED})\n", env!("CARGO_PKG_VERSION")))
+    );
 }
 
 #[test]

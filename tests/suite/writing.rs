@@ -117,11 +117,12 @@ fn names_dates_results_and_comments_survive_sgf_to_json_to_sgf() {
 }
 
 #[test]
-fn play_saves_sgf_and_keeps_the_notes_of_the_moves_that_stand() {
+fn play_saves_sgf_and_keeps_the_notes_of_moves_that_are_taken_back() {
     let sandbox = Sandbox::new();
     sandbox.write("game.sgf", "(;GM[11]SZ[3]PB[Ann];B[a1]C[kept];W[b2]C[undone])");
     sandbox.feed("play game.sgf --second human --save game.sgf", "undo\nc3\n").ok();
-    assert!(sandbox.read("game.sgf").ends_with("PB[Ann];B[a1]C[kept];W[c3])\n"));
+    let saved = sandbox.read("game.sgf");
+    assert!(saved.ends_with("PB[Ann];B[a1]C[kept](;W[c3])(;W[b2]C[undone]))\n"), "{saved}");
 }
 
 #[rstest]

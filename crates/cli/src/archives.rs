@@ -87,7 +87,7 @@ impl ArchiveArgs {
                 None => open(path),
             };
             let mut games = match input {
-                Ok(input) => self.assumed.read(input, registry)?.past_cursors(),
+                Ok(input) => self.assumed.read(input, registry)?,
                 Err(error) => {
                     pass.total += 1;
                     take(&mut pass, (&name, 1), Err(error))?;
@@ -155,7 +155,7 @@ impl BesideArg {
         if self.archive.is_empty() {
             return Ok(Beside(None));
         }
-        let archives = ArchiveArgs { files: self.archive.clone(), assumed: GameArg { game: None } };
+        let archives = ArchiveArgs { files: self.archive.clone(), assumed: GameArg::default() };
         let (figures, pass) = archives.measure(registry)?;
         if !pass.has_games() {
             bail!("the archive has no game that can be read");
@@ -222,17 +222,22 @@ impl Pass {
 pub fn explain(name: &str, error: ReadError) -> Error {
     let advice = match error {
         ReadError::NoSpec { .. } => "; give it with --game NAME:SIZE",
+        ReadError::Unexpected { .. } => ", which --game names",
         _ if error.needs_game() => "; if it is KataHex's Hex, say so with --game hex",
-        _ => "",
+        _ => lines_advice(&error.to_string()),
     };
     anyhow!("{name}: {error}{advice}")
 }
 
+fn lines_advice(message: &str) -> &'static str {
+    let advice = "; say which with --lines joined or --lines separate";
+    if message.contains(LINES_IN_DOUBT) { advice } else { "" }
+}
+
 pub fn warn(name: &str, number: u64, entry: &Entry) {
-    entry
-        .warnings
-        .iter()
-        .for_each(|warning| output::note(format!("warning: {name}: game {number}: {warning}")));
+    for warning in &entry.warnings {
+        output::warn(format!("{name}: game {number}: {warning}{}", lines_advice(warning)));
+    }
 }
 
 /// What was skipped after the last game that was read.

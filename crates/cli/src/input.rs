@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use hexkin_core::words::listed;
 use hexkin_core::{Game, GameType, Registry};
-use hexkin_record::{Entry, Format, Games, is_link};
+use hexkin_record::{Entry, Format, Games, NamedGame, is_link};
 
 use crate::archives::{ArchiveArgs, GameArg, explain, name_of, open, warn, warn_of_skipped_text};
 use crate::files::Fingerprint;
@@ -140,13 +140,19 @@ impl PositionArg {
         let written = words.next_if(|word| assumed.is_none() || registry.game(word).is_ok());
         let spec = written.or(assumed).or(registry.games().first().map(GameType::name));
         let mut game = Game::new(&registry.rules(spec.unwrap_or_default())?);
+        if let Some(assumed) = assumed
+            && !NamedGame::new(assumed, registry)?.admits(game.rules().spec())
+        {
+            let found = game.rules().spec();
+            bail!("this is a game of {found}, not of {assumed}, which --game names");
+        }
         game.play_all(words)?;
         Ok(game)
     }
 
     fn pick_from(&self, name: &str, mut games: Games<'_>) -> Result<Loaded> {
-        if self.after.is_some() {
-            games = games.past_cursors();
+        if self.after.is_none() {
+            games = games.up_to_cursors();
         }
         let wanted = self.pick.unwrap_or(1);
         let Some((number, read)) = (1..=wanted).zip(&mut games).last() else {

@@ -41,6 +41,11 @@ fn add_once(list: &mut Vec<String>, item: &str) {
     }
 }
 
+/// Whether an SGF property says something about a move. The state of the clocks does not.
+fn is_remark(name: impl AsRef<str>) -> bool {
+    !["BL", "WL", "OB", "OW"].contains(&name.as_ref())
+}
+
 impl From<Game> for Entry {
     fn from(game: Game) -> Entry {
         Entry {
@@ -113,20 +118,26 @@ impl Entry {
 
     /// Goes on as another state of the same game.
     ///
-    /// In a game with variations nothing is lost: the moves that are taken back become one more.
-    /// In any other they are dropped, with their notes.
+    /// The moves that are taken back become a variation if they have comments or marks, or if the
+    /// game has variations already. Otherwise they are dropped.
     pub fn follow(&mut self, game: &Game) {
-        if let Some(has_variations) = self.tree.as_ref().map(GameTree::has_variations) {
+        let pairs = self.game.moves().iter().zip(game.moves());
+        let kept = pairs.take_while(|(a, b)| a == b).count();
+        let is_noted = self.notes.comments.range(kept + 1..).next().is_some()
+            || self.notes.sgf.range(kept + 1..).flat_map(|(_, of)| of.keys()).any(is_remark);
+        if is_noted || self.tree.is_some() {
             let mut tree = self.tree();
+            let has_variations = tree.has_variations();
             tree.follow(game);
             self.notes = tree.notes();
-            if !has_variations {
+            if !has_variations && !is_noted {
                 tree.remove_variations();
+            }
+            if !has_variations {
                 self.tree = Some(tree);
             }
         } else {
-            let pairs = self.game.moves().iter().zip(game.moves());
-            self.notes.truncate(pairs.take_while(|(a, b)| a == b).count());
+            self.notes.truncate(kept);
         }
         self.game = game.clone();
     }

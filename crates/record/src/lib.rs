@@ -18,16 +18,21 @@
 mod entry;
 mod fault;
 mod json;
+mod limits;
 mod link;
 mod list;
+mod named_game;
 mod read;
 mod sgf;
 mod text;
+mod transposed;
 mod write;
 
 pub use entry::Entry;
 pub use json::json_line;
 pub use link::is_link;
+pub use list::layout::{LINES_IN_DOUBT, Lines};
+pub use named_game::NamedGame;
 pub use read::{Games, ReadError, read_games};
 pub use write::{Format, WriteError, Written};
 

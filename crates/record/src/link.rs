@@ -5,7 +5,10 @@ use hexkin_core::{Colour, Concession, Game, Move, MoveError, Registry};
 
 use crate::fault::{Fault, Parsed};
 use crate::text::{after, decode, run_of};
-use crate::{Entry, HEX};
+use crate::{Entry, HEX, transposed};
+
+/// The size of a HexWorld link that names none.
+const DEFAULT_SIZE: &str = "11";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Host {
@@ -47,13 +50,16 @@ fn referee(
     passes_cursor: bool,
     registry: &Registry,
 ) -> Result<Entry, Fault> {
-    let mut parts = link.split_once('#').map_or("", |(_, game)| game).splitn(3, ',');
+    let game = link.split_once('#').map_or("", |(_, game)| game);
+    let mut parts = game.splitn(3, ',');
     let head = parts.next().unwrap_or_default();
     let size =
         &head[..run_of(head.as_bytes(), |byte| byte.is_ascii_digit() || b"xX".contains(&byte))];
-    if size.is_empty() {
-        return Err(Fault::new(0, "the link holds no game: a size must follow its #"));
-    }
+    let size = match size {
+        "" if !is_trmph && game.contains(',') => DEFAULT_SIZE,
+        "" => return Err(Fault::new(0, "the link holds no game: a size must follow its #")),
+        size => size,
+    };
     let rules = registry.rules(&format!("{HEX}:{size}")).map_err(|error| Fault::new(0, error))?;
     let mut entry = Entry::from(Game::new(&rules));
     let (before, mut rest) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
@@ -63,14 +69,17 @@ fn referee(
         entry.leave_out("the moves after the link's cursor");
     }
     let mut tokens = tokens(before).chain(tokens(rest)).peekable();
-    let mut is_opening = is_trmph;
+    let (mut is_opening, mut is_transposed) = (is_trmph, false);
     while let Some(token) = tokens.next() {
         let is_swapped = std::mem::take(&mut is_opening)
             && tokens.next_if(|next| next.eq_ignore_ascii_case(token)).is_some();
         let played = if is_swapped {
             turn_red(&mut entry.game, token).map_err(|error| error.to_string())
+        } else if token == ":s" && transposed::is_oblong(&entry.game) {
+            is_transposed = true;
+            play(&mut entry, ":S", false)
         } else {
-            play(&mut entry, token)
+            play(&mut entry, token, is_transposed)
         };
         played.map_err(|cause| Fault::in_move(0, &entry.game, token, cause))?;
     }
@@ -102,8 +111,11 @@ fn turn_red(game: &mut Game, name: &str) -> Result<(), MoveError> {
     game.play(Move::SwapPieces)
 }
 
-fn play(entry: &mut Entry, token: &str) -> Result<(), String> {
-    let colour = if token.ends_with(['b', 'B']) { Colour::Blue } else { Colour::Red };
+/// On a board that is transposed, black has our red's sides.
+fn play(entry: &mut Entry, token: &str, is_transposed: bool) -> Result<(), String> {
+    let token = &if is_transposed { transposed::our_name(token) } else { token.to_owned() };
+    let is_black = token.ends_with(['b', 'B']);
+    let colour = if is_black == is_transposed { Colour::Red } else { Colour::Blue };
     let mv = match token.as_bytes() {
         b":s" => Move::SwapPieces,
         b":S" => Move::Swap,

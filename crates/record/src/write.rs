@@ -2,6 +2,7 @@
 
 use hexkin_core::{Concession, Move};
 
+use crate::limits::{self, MAX_BYTES, MAX_WRITTEN_BYTES};
 use crate::{Entry, HEX, json, link, list, sgf};
 
 /// A way to write a game.
@@ -41,13 +42,23 @@ pub enum WriteError {
     /// The tree is deeper than any that is read back from SGF.
     #[error("SGF takes variations {} levels deep at most; write JSON", sgf::MAX_DEPTH)]
     TooDeep,
+    /// The tree has more nodes or marks than any that is read back from SGF.
+    #[error(
+        "SGF takes {} nodes at most, and {} cells that are set up or marked; write JSON",
+        sgf::MAX_NODES,
+        sgf::MAX_POINTS
+    )]
+    TooManyNodes,
+    /// The text would be longer than this many bytes, and so could not be read back.
+    #[error("the game would take up more than {} MiB, which is too much to read back", .0 >> 20)]
+    TooLarge(usize),
 }
 
 impl Entry {
     /// The game in a format.
     ///
     /// # Errors
-    /// If the format cannot hold the game at all: see [`WriteError`].
+    /// If the format cannot hold the game, or the text could not be read back: see [`WriteError`].
     pub fn write(&self, format: Format) -> Result<Written, WriteError> {
         let (game, spec) = (&self.game, self.game.rules().spec());
         let mut written = match format {
@@ -62,6 +73,11 @@ impl Entry {
             }
             Format::Link => return Err(WriteError::NoLink(spec.to_string())),
         };
+        let limit =
+            if limits::is_own(written.text.as_bytes()) { MAX_WRITTEN_BYTES } else { MAX_BYTES };
+        if written.text.len() > limit {
+            return Err(WriteError::TooLarge(limit));
+        }
         written.left_out.splice(..0, self.left_out.iter().cloned());
         Ok(written)
     }

@@ -28,7 +28,7 @@ pub struct Options {
 
 /// Opens the file's one game, or else lists its games for the page to pick from.
 pub fn open(hub: &Hub, file: &[u8], options: &Options) -> Result<Value> {
-    let mut games = read_games(file, &hub.registry).past_cursors();
+    let mut games = read_games(file, &hub.registry);
     if let Some(spec) = &options.game {
         games = games.assuming(hub.registry.rules(spec)?);
     }

@@ -4,8 +4,6 @@ mod convert;
 mod tree;
 mod v1;
 
-use serde::{Deserialize, Serialize};
-
 use crate::{
     Board, Cell, Colour, Concession, Game, MoveError, Notes, Position, RecordError, Refusal,
     Registry, Stone, Winner,
@@ -44,8 +42,7 @@ pub struct Record {
 }
 
 /// The names of the cells that hold each kind of stone.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct StoneLists {
     /// Blue's stones.
@@ -57,19 +54,13 @@ pub struct StoneLists {
 }
 
 /// A set-up position as it is stored.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Setup {
     /// Every stone on the board.
-    #[serde(flatten)]
     pub stones: StoneLists,
     /// The colour that moves first.
-    #[serde(default = "first_colour")]
     pub to_move: Colour,
-}
-
-fn first_colour() -> Colour {
-    Colour::Blue
 }
 
 impl StoneLists {

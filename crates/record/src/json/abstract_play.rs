@@ -17,6 +17,8 @@ const GAMES: [(&str, u32); 5] =
     [("hex", 13), ("y", 13), ("havannah", 8), ("atoll", 11), ("nex", 11)];
 /// How a record words the variants that are the usual game.
 const USUAL: [&str; 3] = ["triangular", "standard", "default"];
+/// The numbers in the names of Y's variants with several stones a turn.
+const STONES_A_TURN: [&str; 2] = ["12", "134"];
 
 #[derive(Deserialize)]
 struct State {
@@ -118,7 +120,16 @@ fn from_report(Report { header, moves }: Report, registry: &Registry) -> Result<
     Ok(entry)
 }
 
-/// A state names a variant as `size-9`, and a record as `Size-9 board` or `9x9 board`.
+/// A state names a size as `size-9`. A record does so in its user's language, as `9x9 board` or
+/// `Brett der Größe 9`, so there only the number tells.
+fn size_in<'a>(game: &str, variant: &'a str) -> Option<&'a str> {
+    let mut numbers = variant.split(|c: char| !c.is_ascii_digit()).filter(|run| !run.is_empty());
+    let size = numbers.next()?;
+    let counts_stones = variant.contains('*') || game == "y" && STONES_A_TURN.contains(&size);
+    let is_size = variant.contains("size") || variant.contains("board") || !counts_stones;
+    (is_size && numbers.all(|other| other == size)).then_some(size)
+}
+
 fn rules(game: &str, variants: &[String], registry: &Registry) -> Result<Rules, Fault> {
     let Some(&(name, default)) =
         GAMES.iter().find(|(name, _)| name.eq_ignore_ascii_case(game.trim()))
@@ -128,11 +139,8 @@ fn rules(game: &str, variants: &[String], registry: &Registry) -> Result<Rules, 
     let mut size = default.to_string();
     for variant in variants {
         let words = variant.to_lowercase();
-        let number = words.split(|c: char| !c.is_ascii_digit()).find(|digits| !digits.is_empty());
-        match number {
-            Some(number) if words.contains("size") || words.contains("board") => {
-                number.clone_into(&mut size);
-            }
+        match size_in(name, &words) {
+            Some(number) => number.clone_into(&mut size),
             _ if words.is_empty() || words.contains('#') => {}
             _ if USUAL.iter().any(|usual| words.contains(usual)) => {}
             _ => {

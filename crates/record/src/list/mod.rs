@@ -1,5 +1,6 @@
 //! Move lists: a game's spec, then its moves as people type them.
 
+pub(crate) mod layout;
 mod lines;
 pub(crate) mod six;
 mod words;

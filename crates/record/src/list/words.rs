@@ -1,6 +1,6 @@
 //! The words of a line that a person has typed, and whether they are moves or prose.
 
-use hexkin_core::{Board, Move};
+use hexkin_core::{Board, Colour, Move};
 
 use crate::text::run_of;
 
@@ -90,13 +90,54 @@ pub(super) fn is_move_like(word: &str, board: Option<&Board>) -> bool {
         || board.is_some_and(|board| Move::parse(board, word).is_ok())
 }
 
+/// Whether a word is several cells with nothing between them, as `a5d7f3` is.
+pub(super) fn is_run_of_cells(word: &str) -> bool {
+    let rests = std::iter::successors(after_cell(word), |rest| after_cell(rest));
+    rests.skip(1).last().is_some_and(|rest| rest.len() <= 1)
+}
+
+/// The first cell of such a word, and the rest. On some boards a letter follows a cell's number.
+pub(super) fn split_run<'a>(word: &'a str, board: &Board) -> (&'a str, &'a str) {
+    let end = word.len() - after_cell(word).map_or(0, str::len);
+    let is_cell = |&end: &usize| word.get(..end).is_some_and(|name| board.cell(name).is_ok());
+    word.split_at([end, end + 1].into_iter().find(is_cell).unwrap_or(end))
+}
+
+/// The colour that a data set writes before a move, or after the last one for the winner.
+pub(super) fn colour_of(word: &str, board: Option<&Board>) -> Option<Colour> {
+    let is = |names: [&str; 2]| names.iter().any(|name| name.eq_ignore_ascii_case(word));
+    let names = [(Colour::Blue, ["b", "black"]), (Colour::Red, ["w", "white"])];
+    let (colour, _) = names.into_iter().find(|&(_, names)| is(names))?;
+    board.is_none_or(|board| Move::parse(board, word).is_err()).then_some(colour)
+}
+
+/// The words of a line that stand for moves, if it is a line of moves: not the moves' numbers or
+/// colours.
+fn moves_of<'a>(line: &'a str, board: Option<&Board>) -> impl Iterator<Item = &'a str> {
+    let mut words = words(line).peekable();
+    let mut has_colours = false;
+    std::iter::from_fn(move || {
+        loop {
+            let word = words.next()?;
+            let is_colour = colour_of(word, board).is_some()
+                && words.peek().map_or(has_colours, |next| is_move_like(next, board));
+            has_colours |= is_colour;
+            if !is_colour && (!is_number(word) || board.is_some_and(|b| b.cell(word).is_ok())) {
+                return Some(word);
+            }
+        }
+    })
+}
+
+fn is_moves(word: &str, board: Option<&Board>) -> bool {
+    is_move_like(word, board) || is_run_of_cells(word)
+}
+
 /// A line is moves if it begins with one or is half made of them, so that a typo in it is an error
 /// and not prose.
 pub(super) fn kind_of(line: &str, board: Option<&Board>) -> Line {
-    let is_unnumbered =
-        |word: &&str| !is_number(word) || board.is_some_and(|b| b.cell(word).is_ok());
     let likeness: Vec<bool> =
-        words(line).filter(is_unnumbered).take(16).map(|word| is_move_like(word, board)).collect();
+        moves_of(line, board).take(16).map(|word| is_moves(word, board)).collect();
     match likeness.first() {
         None => Line::Blank,
         Some(true) => Line::Moves,
@@ -107,7 +148,7 @@ pub(super) fn kind_of(line: &str, board: Option<&Board>) -> Line {
 
 /// Whether a line begins with nothing but moves.
 pub(super) fn is_only_moves(line: &str, board: Option<&Board>) -> bool {
-    words(line).take(8).all(|word| is_number(word) || is_move_like(word, board))
+    moves_of(line, board).take(8).all(|word| is_moves(word, board))
         && kind_of(line, board) == Line::Moves
 }
 
@@ -115,11 +156,15 @@ pub(super) fn is_only_moves(line: &str, board: Option<&Board>) -> bool {
 /// two after it, since one may as well be a name or a room.
 pub(super) fn split_label<'a>(line: &'a str, board: Option<&Board>) -> Option<(&'a str, &'a str)> {
     let (label, moves) = without_comment(line).split_once(':')?;
-    if kind_of(label, board) != Line::Prose || words(label).any(|word| is_move_like(word, board)) {
+    let is_colour = colour_of(label.trim(), board).is_some();
+    if is_colour
+        || kind_of(label, board) != Line::Prose
+        || words(label).any(|word| is_move_like(word, board))
+    {
         return None;
     }
     let is_list = if LABELS.iter().any(|known| has_word(label, known)) {
-        words(moves).find(|word| !is_number(word)).is_some_and(|word| is_move_like(word, board))
+        moves_of(moves, board).next().is_some_and(|word| is_moves(word, board))
     } else {
         is_only_moves(moves, board) && words(moves).filter(|word| !is_number(word)).nth(1).is_some()
     };

@@ -8,13 +8,12 @@ use std::io::{self, Read};
 use hexkin_core::{Game, Registry, Rules};
 
 use crate::fault::{Fault, Parsed, Problem, Warnings};
+use crate::limits::{self, MAX_BYTES, MAX_OWN_BYTES};
 use crate::text::{decode, line_length};
-use crate::{Entry, json, link, list, sgf};
+use crate::{Entry, Lines, NamedGame, json, link, list, sgf};
 use scan::{Scanner, Start, begins_a_game};
 use window::Window;
 
-/// The most that one game, or the text before it, may take up.
-const MAX_BYTES: usize = 16 << 20;
 /// How far the next game is looked for after one that was too large.
 const MAX_SKIPPED: usize = 4 * MAX_BYTES;
 /// No reader looks further ahead than this, so what it finds before that cannot change.
@@ -37,6 +36,18 @@ pub enum ReadError {
         number: usize,
         /// The line on which the game starts, from 1.
         line: usize,
+    },
+    /// A game is not the one that was given to [`Games::expecting`].
+    #[error("game {number}, line {line}: this is a game of {found}, not of {expected}")]
+    Unexpected {
+        /// The game's number in the stream, from 1.
+        number: usize,
+        /// The line on which the game starts, from 1.
+        line: usize,
+        /// The spec that the stream has.
+        found: String,
+        /// The spec that was expected.
+        expected: String,
     },
     /// A game is not well formed, or breaks the rules.
     #[error("game {number}, line {line}: {problem}")]
@@ -66,13 +77,16 @@ impl ReadError {
 /// place, and a stream with no game gives one error.
 ///
 /// The format is told from the content: JSON from hexkin, PlayHex or AbstractPlay, SGF, move lists
-/// or links, plain or in gzip. One game may take up 16 MiB once it is unpacked.
+/// or links, plain or in gzip. One game may take up 16 MiB once it is unpacked, or 1 GiB if it is
+/// as hexkin wrote it.
 pub fn read_games<'a>(input: impl Read + 'a, registry: &'a Registry) -> Games<'a> {
     Games {
         window: Window::new(input),
         registry,
         fallback: None,
-        passes_cursor: false,
+        expected: None,
+        lines: None,
+        passes_cursor: true,
         skipped: Warnings::default(),
         scanner: Scanner::default(),
         count: 0,
@@ -87,6 +101,8 @@ pub struct Games<'a> {
     window: Window<'a>,
     registry: &'a Registry,
     fallback: Option<Rules>,
+    expected: Option<NamedGame>,
+    lines: Option<Lines>,
     passes_cursor: bool,
     /// About the text since the last game, each with its line.
     skipped: Warnings,
@@ -104,10 +120,22 @@ impl Games<'_> {
         Games { fallback: Some(rules), ..self }
     }
 
-    /// Takes the whole game of a HexWorld link, and not just the moves before its viewer's cursor.
+    /// As [`Games::assuming`], and any other game or variant is an error.
     #[must_use]
-    pub fn past_cursors(self) -> Self {
-        Games { passes_cursor: true, ..self }
+    pub fn expecting(self, game: NamedGame) -> Self {
+        Games { fallback: Some(game.rules().clone()), expected: Some(game), ..self }
+    }
+
+    /// Says how lines of moves without a spec make up games. Otherwise the moves tell.
+    #[must_use]
+    pub fn with_lines(self, lines: Lines) -> Self {
+        Games { lines: Some(lines), ..self }
+    }
+
+    /// Takes only the moves before the cursor of a HexWorld link, which is the position that it shows.
+    #[must_use]
+    pub fn up_to_cursors(self) -> Self {
+        Games { passes_cursor: false, ..self }
     }
 
     /// Warnings about skipped text that may hold a move, where no sound game has followed it.
@@ -130,11 +158,19 @@ impl Games<'_> {
         }
     }
 
-    fn too_large(&self, line: usize) -> ReadError {
-        self.error(
-            line,
-            Problem::Broken(format!("a game may take up {} MiB at most", MAX_BYTES >> 20)),
-        )
+    fn too_large(&self, line: usize, limit: usize) -> ReadError {
+        self.error(line, Problem::Broken(format!("a game may take up {} MiB at most", limit >> 20)))
+    }
+
+    fn unexpected(&self, entry: &Entry) -> Option<ReadError> {
+        let found = entry.game.rules().spec();
+        let expected = self.expected.as_ref().filter(|expected| !expected.admits(found))?;
+        Some(ReadError::Unexpected {
+            number: self.count + 1,
+            line: self.window.line_at(0),
+            found: found.to_string(),
+            expected: expected.text().to_owned(),
+        })
     }
 
     /// Passes over text that is no game's, with a warning for each line that may hold a move.
@@ -215,10 +251,11 @@ impl Games<'_> {
         }
     }
 
-    fn parse(&self, start: Start, text: &[u8]) -> Parsed {
+    /// It also tells how the lines of a list are to be taken from here on.
+    fn parse(&self, start: Start, text: &[u8]) -> (Parsed, Option<Lines>) {
         let (registry, fallback) = (self.registry, self.fallback.as_ref());
         let begins_a_game = &|line: &[u8]| begins_a_game(line, registry);
-        match start {
+        let parsed = match start {
             Start::Json => json::read(text, registry),
             Start::Sgf => {
                 let is_decoded = self.window.is_decoded();
@@ -229,16 +266,16 @@ impl Games<'_> {
                 let (game, length) = list::six::read_board(text, registry);
                 list::read(text, game, length, begins_a_game)
             }
-            Start::List(length) => {
-                let rules = match fallback {
-                    Some(rules) if length == 0 => Ok(rules.clone()),
-                    _ => registry
-                        .rules(&decode(&text[..length]))
-                        .map_err(|error| Fault::new(0, error)),
-                };
-                list::read(text, rules.map(|rules| Game::new(&rules)), length, begins_a_game)
+            Start::List(0) if let Some(rules) = fallback => {
+                return list::layout::read(text, rules, self.lines, begins_a_game);
             }
-        }
+            Start::List(length) => {
+                let rules = registry.rules(&decode(&text[..length]));
+                let game = rules.map(|rules| Game::new(&rules));
+                list::read(text, game.map_err(|error| Fault::new(0, error)), length, begins_a_game)
+            }
+        };
+        (parsed, self.lines)
     }
 
     fn next_game(&mut self) -> Result<Option<Entry>, ReadError> {
@@ -249,22 +286,27 @@ impl Games<'_> {
             self.has_other_text = true;
         };
         (self.last, self.scanner) = (Some(start), Scanner::default());
+        // A small packed file could otherwise fill the memory.
+        let is_own = limits::is_own(self.window.text()) && !self.window.is_compressed();
+        let limit = if is_own { MAX_OWN_BYTES } else { MAX_BYTES };
         let Parsed { length, entry, warnings } = loop {
             let text = self.window.text();
-            let parsed = self.parse(start, text);
+            let (parsed, lines) = self.parse(start, text);
             if parsed.length + LOOKAHEAD <= text.len()
                 || self.window.is_at_end()
-                || parsed.length > MAX_BYTES
+                || parsed.length > limit
             {
+                self.lines = lines;
                 break parsed;
             }
-            self.window.fill((8 * text.len()).min(MAX_BYTES + 2 * LOOKAHEAD));
+            self.window.fill((8 * text.len()).min(limit + 2 * LOOKAHEAD));
         };
         // A fault in the syntax ends an SGF game where it stands, and its remains are still to come.
         let has_remains =
             start == Start::Sgf && entry.as_ref().is_err_and(|fault| fault.at + 1 >= length);
         let entry = match entry {
-            _ if length > MAX_BYTES => Err(self.too_large(self.window.line_at(0))),
+            _ if length > limit => Err(self.too_large(self.window.line_at(0), limit)),
+            Ok(entry) if let Some(error) = self.unexpected(&entry) => Err(error),
             Ok(mut entry) => {
                 let mut all = self.take_warnings();
                 for (at, warning) in warnings.0 {
@@ -280,7 +322,7 @@ impl Games<'_> {
                 Err(self.error(self.window.line_at(at), problem))
             }
         };
-        self.scanner.is_recovering = length > MAX_BYTES || has_remains;
+        self.scanner.is_recovering = length > limit || has_remains;
         if self.scanner.is_recovering && start == Start::Json {
             self.scanner.json_opening = json::opening(self.window.text()).map(<[u8]>::to_vec);
         }

@@ -53,6 +53,11 @@ impl<'a> Window<'a> {
         self.is_utf_16
     }
 
+    /// Whether the text has been unpacked, and so may be far larger than its file.
+    pub(super) fn is_compressed(&self) -> bool {
+        self.is_compressed
+    }
+
     /// Why the stream ended, if it did not end well.
     pub(super) fn take_failure(&mut self) -> Option<io::Error> {
         let error = self.failure.take()?;

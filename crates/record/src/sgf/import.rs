@@ -13,10 +13,10 @@ use super::{Context, colours_alternate, date, result};
 use crate::Entry;
 use crate::entry::{LATE_SWAP, moves_after_the_end};
 use crate::fault::{Fault, Problem, Warnings, refused_move};
-use crate::text::run_of;
+use crate::text::{after, run_of};
 
 /// A rectangle is a few bytes in the file, and may be thousands of cells in memory.
-const MAX_POINTS: usize = 1_000_000;
+pub(crate) const MAX_POINTS: usize = 1_000_000;
 
 /// The end of a line, as far as it has been read.
 #[derive(Clone, Copy)]
@@ -177,11 +177,16 @@ impl<'a> Import<'a> {
         };
         let mut tips: Vec<Option<Tip>> = Vec::with_capacity(self.source.nodes.len());
         for (index, node) in self.source.nodes.iter().enumerate() {
-            let before = match node.parent {
+            let mut before = match node.parent {
                 None => Some(end),
                 Some(parent) => tips[parent]
                     .map(|tip| Tip { is_main: tip.is_main && parent + 1 == index, ..tip }),
             };
+            if let Some(tip) = before.as_mut().filter(|tip| tip.is_main && self.is_search(index)) {
+                // An empty node ends the main line, so that the whole search becomes variations.
+                end = self.push(*tip, Action::None, None);
+                tip.is_main = false;
+            }
             let after = match before.map(|tip| (tip.is_main, self.read_node(index, tip))) {
                 None => None,
                 Some((is_main, Ok(tip))) => {
@@ -201,6 +206,19 @@ impl<'a> Import<'a> {
             tips.push(after);
         }
         Ok(end)
+    }
+
+    /// morat and Castro write the moves that were played flat, and then their search in brackets.
+    fn is_search(&self, index: usize) -> bool {
+        let is_statistics = |value: &Value<'_>| {
+            let says = |start: &&str| after(value.raw, start).is_some();
+            value.name == "C" && ["AgentMCTS", "AgentPNS", "mcts,", "pns,"].iter().any(says)
+        };
+        index > 0
+            && self.source.nodes[index].is_bracketed
+            && (["morat", "castro"].iter().any(|name| self.application.starts_with(name))
+                || self.dialect == Dialect::Morat
+                    && self.source.values(index).iter().any(is_statistics))
     }
 
     /// A node of the tree has one action, so a node of the file may become several. Within it the

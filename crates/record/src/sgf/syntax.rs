@@ -11,7 +11,7 @@ use crate::list::may_hold_move;
 use crate::text::{after, decode, line_length, run_of};
 
 pub(crate) const MAX_DEPTH: usize = 10_000;
-pub(super) const MAX_NODES: usize = 1_000_000;
+pub(crate) const MAX_NODES: usize = 1_000_000;
 pub(super) const MAX_NAME: usize = 64;
 /// The properties that only a game's first node has.
 const ROOT_ONLY: [&str; 6] = ["FF", "GM", "SZ", "AP", "CA", "HK"];
@@ -64,6 +64,8 @@ fn unescaped(text: &str) -> String {
 
 pub(super) struct Node {
     pub(super) parent: Option<usize>,
+    /// Whether a parenthesis opens before it.
+    pub(super) is_bracketed: bool,
     /// Its values reach to the next node's first.
     first_value: usize,
 }
@@ -135,7 +137,7 @@ pub(crate) fn starts_with_game_info(text: &[u8]) -> bool {
 }
 
 /// Old files spell names out around their capitals, as in `SiZe`.
-fn name_of(letters: &[u8]) -> Cow<'_, str> {
+pub(super) fn name_of(letters: &[u8]) -> Cow<'_, str> {
     /// In one case throughout, these would be unknown, and their moves and stones lost.
     const SPELLED_OUT: [&str; 8] =
         ["GaMe", "SiZe", "PLayer", "Black", "White", "AddBlack", "AddWhite", "AddEmpty"];
@@ -282,7 +284,8 @@ impl Parser<'_, '_> {
         if self.tree.nodes.len() == MAX_NODES {
             return Err(Fault::new(at, format!("a game may have {MAX_NODES} nodes at most")));
         }
-        self.tree.nodes.push(Node { parent: self.last, first_value: self.tree.values.len() });
+        let (parent, first_value) = (self.last, self.tree.values.len());
+        self.tree.nodes.push(Node { parent, is_bracketed: !self.is_in_node, first_value });
         (self.last, self.name, self.is_in_node) = (Some(self.tree.nodes.len() - 1), None, true);
         Ok(())
     }

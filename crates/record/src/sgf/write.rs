@@ -3,11 +3,14 @@
 use hexkin_core::tree::{Action, Annotations, NodeId};
 use hexkin_core::{Colour, Concession, GameTree, Stone};
 
+use super::dialect::Dialect;
 use super::properties::{Kind, SETUP, STRUCTURAL, split_at_colons};
-use super::syntax::{MAX_DEPTH, MAX_NAME};
-use super::{HEX_NUMBER, VERSION, colours_alternate, date, result};
+use super::syntax::{MAX_DEPTH, MAX_NAME, MAX_NODES, name_of};
+use super::{HEX_NUMBER, MAX_POINTS, VERSION, colours_alternate, date, result};
 use crate::{HEX, WriteError, Written};
 
+/// How every game begins, up to the number of the version.
+pub(crate) const OWN_START: &str = "(;FF[4]CA[UTF-8]AP[hexkin:";
 /// `GM` for the games that SGF has no number for. With none, a file would be one of Go.
 const OTHER_NUMBER: &str = "999";
 /// The root's properties that the tree holds in fields of their own.
@@ -21,10 +24,13 @@ struct Writer<'a> {
     tree: &'a GameTree,
     sgf: String,
     left_out: Vec<String>,
+    /// What the reader will count against its limits.
+    nodes: usize,
+    points: usize,
 }
 
 pub(crate) fn write(tree: &GameTree) -> Result<Written, WriteError> {
-    let mut writer = Writer { tree, sgf: String::new(), left_out: Vec::new() };
+    let mut writer = Writer { tree, sgf: String::new(), left_out: Vec::new(), nodes: 1, points: 0 };
     let main_end = tree.line_from(GameTree::ROOT).last();
     // The variations that are still to come, each with its mover. `None` closes one.
     let mut pending = vec![Some((GameTree::ROOT, Colour::Blue))];
@@ -73,6 +79,9 @@ pub(crate) fn write(tree: &GameTree) -> Result<Written, WriteError> {
             }
         }
     }
+    if writer.nodes > MAX_NODES || writer.points > MAX_POINTS {
+        return Err(WriteError::TooManyNodes);
+    }
     Ok(Written { text: writer.sgf + "\n", left_out: writer.left_out })
 }
 
@@ -81,7 +90,8 @@ impl Writer<'_> {
         let (tree, spec) = (self.tree, self.tree.rules().spec());
         let number = if spec.name() == HEX { HEX_NUMBER } else { OTHER_NUMBER };
         self.sgf += &format!(
-            ";FF[4]CA[UTF-8]AP[hexkin:{}]GM[{number}]SZ[{}]",
+            "{}{}]GM[{number}]SZ[{}]",
+            OWN_START.trim_start_matches('('),
             env!("CARGO_PKG_VERSION"),
             spec.size_text(':')
         );
@@ -102,9 +112,14 @@ impl Writer<'_> {
         self.add_annotations(annotations, &PLACED);
     }
 
+    fn begin_node(&mut self) {
+        self.sgf.push(';');
+        self.nodes += 1;
+    }
+
     fn add_node(&mut self, id: NodeId, mover: Colour) {
         let (node, board) = (self.tree.node(id), self.tree.rules().board());
-        self.sgf.push(';');
+        self.begin_node();
         match &node.action {
             Action::Move(mv) => self.add(tag(mover), [mv.text_for_others(board)]),
             Action::Setup { stones, to_move } => {
@@ -131,7 +146,8 @@ impl Writer<'_> {
             annotations.sgf.iter().filter(|(name, _)| !placed.contains(&name.as_str()))
         {
             let is_name = (1..=MAX_NAME).contains(&name.len())
-                && name.bytes().all(|byte| byte.is_ascii_uppercase());
+                && name.bytes().all(|byte| byte.is_ascii_uppercase())
+                && name_of(name.as_bytes()) == *name;
             match Kind::of(name) {
                 _ if !is_name || name == "C" || STRUCTURAL.contains(&name.as_str()) => {
                     self.left_out = vec!["properties whose names SGF does not allow".to_owned()];
@@ -146,7 +162,7 @@ impl Writer<'_> {
         }
         self.add("C", &annotations.comment);
         for (name, value) in further {
-            self.sgf.push(';');
+            self.begin_node();
             self.add(name, [value]);
         }
     }
@@ -156,6 +172,10 @@ impl Writer<'_> {
         for (index, value) in values.into_iter().enumerate() {
             if index == 0 {
                 self.sgf += name;
+            }
+            if kind == Kind::Points || SETUP.contains(&name) {
+                let cells = Dialect::Plain.read_cells(self.tree.rules(), value.as_ref());
+                self.points += cells.map_or(0, |cells| cells.len());
             }
             self.sgf.push('[');
             for (count, (text, colon)) in split_at_colons(value.as_ref()).enumerate() {

@@ -5,7 +5,7 @@ use std::fs::File;
 use anyhow::{Context, Result, bail, ensure};
 use hexkin_core::words::quoted;
 use hexkin_core::{Game, Move};
-use hexkin_record::read_games;
+use hexkin_record::{NamedGame, read_games};
 
 use super::arguments::{CANNOT_LOAD, ILLEGAL_MOVE, count, expected};
 use super::session::Session;
@@ -27,13 +27,16 @@ impl Session<'_> {
     fn first_game_in(&self, path: &str) -> Result<Game> {
         let rules = self.table.game().rules();
         let file = File::open(path).with_context(|| format!("cannot read {path}"))?;
-        let mut games = read_games(file, self.registry).assuming(rules.clone());
+        let mut games = read_games(file, self.registry).assuming(rules.clone()).up_to_cursors();
         let entry =
             games.next().context("there is no game")?.map_err(|error| explain(path, error))?;
         warn(path, 1, &entry);
-        let (found, wanted) = (entry.game.rules().spec(), rules.spec().name());
+        // The file may bring its own size and pie rule, but no other variant.
+        let (found, wanted) = (entry.game.rules().spec(), rules.spec().to_string());
+        let options = wanted.split(',').skip(1).filter(|option| !option.starts_with("swap="));
+        let wanted = [rules.spec().name()].into_iter().chain(options).collect::<Vec<_>>().join(",");
         ensure!(
-            found.name() == wanted,
+            NamedGame::new(&wanted, self.registry)?.admits(found),
             "{path} is a game of {found}, and this engine plays {wanted}"
         );
         Ok(entry.game)

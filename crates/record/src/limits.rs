@@ -1,0 +1,14 @@
+//! How large a game may be. The writer keeps to what the reader takes.
+
+/// The most that one game, or the text before it, may take up.
+pub(crate) const MAX_BYTES: usize = 16 << 20;
+/// The same for a game that hexkin wrote. A game grows when it is converted, and a study as it is
+/// edited.
+pub(crate) const MAX_OWN_BYTES: usize = 1 << 30;
+/// This leaves room for the fields that a draft or an unfinished game adds to its record.
+pub(crate) const MAX_WRITTEN_BYTES: usize = 1000 << 20;
+
+/// Whether a game begins here as hexkin begins its JSON and its SGF.
+pub(crate) fn is_own(text: &[u8]) -> bool {
+    text.starts_with(br#"{"format":"#) || text.starts_with(crate::sgf::OWN_START.as_bytes())
+}
