@@ -42,7 +42,8 @@ impl ThreadsArg {
 
     /// Reads a player spec. A player that takes all cores gets these threads.
     pub fn player(&self, spec: &str) -> Result<PlayerSpec> {
-        for weights in spec.split([':', ',']).filter_map(|key| key.strip_prefix("weights=")) {
+        let (_, options) = spec.split_once([':', ',']).unwrap_or_default();
+        for weights in options.split(',').filter_map(|key| key.strip_prefix("weights=")) {
             files::note_input(weights.as_ref());
         }
         Ok(spec.parse::<PlayerSpec>()?.on_cores(self.count()))

@@ -104,7 +104,7 @@ impl PositionArg {
             [link] if is_link(link) => {
                 self.pick_from("the link", self.assumed.read(link.as_bytes(), registry)?)?
             }
-            [word] if registry.game(word).is_err() && is_path(word) => {
+            [word] if is_path(word, registry) => {
                 let path = Path::new(word);
                 let loaded =
                     self.pick_from(&name_of(path), self.assumed.read(open(path)?, registry)?)?;
@@ -182,8 +182,17 @@ impl PositionArg {
     }
 }
 
-fn is_path(word: &str) -> bool {
-    word == "-"
-        || word.contains(['/', '\\', '.']) && !word.contains(' ')
-        || Path::new(word).exists()
+fn is_path(word: &str, registry: &Registry) -> bool {
+    let path = Path::new(word);
+    if registry.game(word).is_err() {
+        return word == "-"
+            || word.contains(['/', '\\', '.']) && !word.contains(' ')
+            || path.exists();
+    }
+    // A path may begin as a spec does: on Windows, `Y:` is a drive.
+    let is_on_drive = word.split_once(':').is_some_and(|(_, rest)| rest.starts_with(['/', '\\']));
+    let has_extension = word.rsplit_once('.').is_some_and(|(_, extension)| {
+        !extension.is_empty() && extension.bytes().all(|byte| byte.is_ascii_alphabetic())
+    });
+    registry.rules(word).is_err() && (is_on_drive || has_extension || path.exists())
 }

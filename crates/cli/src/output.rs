@@ -49,7 +49,17 @@ pub fn note(text: impl AsRef<str>) {
 pub fn command(words: &[&str]) -> String {
     let program = std::env::args_os().next().unwrap_or_default();
     let program = program.to_string_lossy();
-    shlex::try_join([&*program].iter().chain(words).copied()).unwrap_or_default()
+    let words = [&*program].into_iter().chain(words.iter().copied());
+    if cfg!(windows) {
+        // Its shells keep backslashes as they are, and cmd knows no single quotes.
+        let is_plain = |c: char| c.is_alphanumeric() || r"\/:.-_".contains(c);
+        let quoted = |word: &str| match word.chars().all(is_plain) {
+            true => word.to_owned(),
+            false => format!("\"{word}\""),
+        };
+        return words.map(quoted).collect::<Vec<String>>().join(" ");
+    }
+    shlex::try_join(words).unwrap_or_default()
 }
 
 pub fn warn(problem: impl std::fmt::Display) {

@@ -22,7 +22,8 @@ pub fn is_dumb_terminal() -> bool {
 
 /// Whether standard output gets colour. clap asks the same library about `--help`.
 pub fn wants_colour() -> bool {
-    anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never
+    // Making the stream is what switches colour on in the classic console of Windows.
+    anstream::AutoStream::auto(io::stdout()).current_choice() == anstream::ColorChoice::AlwaysAnsi
 }
 
 impl Screen {

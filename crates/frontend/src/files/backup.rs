@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::{fmt, fs, io};
 
+use super::system::rename;
+
 /// Where a file's old contents went. The user must be told, in the words of its `Display`.
 #[derive(Clone, Debug)]
 pub struct Backup {
@@ -25,12 +27,12 @@ impl Backup {
                 Ok(()) => break (copy, true),
                 Err(_) if copy.symlink_metadata().is_ok() => {}
                 // FAT has no links, and Linux allows none to some files of other users.
-                Err(_) => break fs::rename(file, &copy).map(|()| (copy, false))?,
+                Err(_) => break rename(file, &copy).map(|()| (copy, false))?,
             }
         };
         if let Err(error) = replace() {
             // If this fails too, the old contents are still in the backup.
-            if is_linked { fs::remove_file(&copy) } else { fs::rename(&copy, file) }.ok();
+            if is_linked { fs::remove_file(&copy) } else { rename(&copy, file) }.ok();
             return Err(error);
         }
         Ok(Backup { original: file.to_owned(), copy })

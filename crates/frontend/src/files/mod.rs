@@ -9,6 +9,7 @@ mod identity;
 mod own;
 mod replacement;
 mod sweep;
+mod system;
 
 use std::path::Path;
 use std::{fmt, io};

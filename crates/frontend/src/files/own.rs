@@ -56,7 +56,7 @@ impl OwnFiles {
         let replace = || {
             let mut replacement = Replacement::of(path)?;
             replacement.write_all(contents)?;
-            replacement.commit(|old| last.is_some_and(|last| last.matches(old)) || new.matches(old))
+            replacement.commit(|old| last.is_some_and(|last| last.matches(old)))
         };
         let backup = replace().map_err(cannot_write(path))?;
         self.adopt(path, new);

@@ -1,7 +1,7 @@
 //! Replacing files whole or not at all.
 
 use std::fs::{self, File, Metadata};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
@@ -9,6 +9,7 @@ use tempfile::TempPath;
 use super::Backup;
 use super::identity::{FileId, folder_of, follow_links, is_descriptor};
 use super::sweep::temporary_file;
+use super::system::{self, patiently};
 
 /// A file's new contents. They take the place of the old at [`Replacement::commit`], so that a
 /// crash or a full disk leaves either the old or the new.
@@ -40,7 +41,7 @@ impl Replacement {
             return Ok(Replacement::of_stream(file));
         }
         // A rename asks only the folder, and the mode bits do not tell what this user may do.
-        let old = match File::options().write(true).open(&target) {
+        let old = match patiently(|| File::options().write(true).open(&target)) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => None,
             opened => Some(opened?.metadata()?),
         };
@@ -60,21 +61,28 @@ impl Replacement {
         Replacement(Target::Stream(BufWriter::new(Box::new(stream))))
     }
 
-    /// Puts the new contents in place. An old file is backed up, unless it is empty or `may_go`.
+    /// Puts the new contents in place. An old file is backed up, unless it is empty, has the same
+    /// contents, or `may_go`.
     ///
     /// # Errors
     /// If that fails. The old contents are then as they were.
     pub fn commit(mut self, may_go: impl FnOnce(&Path) -> bool) -> io::Result<Option<Backup>> {
         self.flush()?;
-        let Target::File { new, temporary, target } = self.0 else { return Ok(None) };
-        new.get_ref().sync_all()?;
-        let rename = || temporary.persist(&target).map_err(|failed| failed.error);
-        let backup = if fs::metadata(&target).is_ok_and(|old| old.len() > 0) && !may_go(&target) {
+        let Target::File { new, mut temporary, target } = self.0 else { return Ok(None) };
+        system::sync(new.get_ref())?;
+        // On Windows, an open file stands in the way of whoever reads or replaces it next.
+        drop(new);
+        let needs_backup = fs::metadata(&target).is_ok_and(|old| old.len() > 0)
+            && !may_go(&target)
+            && !have_same_contents(&temporary, &target).unwrap_or(false);
+        let rename = || system::rename(&temporary, &target);
+        let backup = if needs_backup {
             Some(Backup::before(&target, rename)?)
         } else {
             rename()?;
             None
         };
+        temporary.disable_cleanup(true);
         // The rename is done whether or not this system lets a folder be opened and synced.
         File::open(folder_of(&target)).and_then(|folder| folder.sync_all()).ok();
         Ok(backup)
@@ -85,6 +93,20 @@ impl Replacement {
             Target::File { new, .. } => new,
             Target::Stream(stream) => stream,
         }
+    }
+}
+
+fn have_same_contents(one: &Path, other: &Path) -> io::Result<bool> {
+    let (mut one, mut other) =
+        (BufReader::new(File::open(one)?), BufReader::new(File::open(other)?));
+    loop {
+        let (these, those) = (one.fill_buf()?, other.fill_buf()?);
+        let length = these.len().min(those.len());
+        if length == 0 || these[..length] != those[..length] {
+            return Ok(these.is_empty() && those.is_empty());
+        }
+        one.consume(length);
+        other.consume(length);
     }
 }
 
