@@ -137,6 +137,103 @@ fn a_source_is_known_under_a_hard_link() {
     assert_eq!(sandbox.read("twin.sgf"), CLUB);
 }
 
+#[rstest]
+#[case("convert game.txt -o old.sgf", "old.sgf", CLUB)]
+#[case("convert game.txt -o old.txt", "old.txt", "Our final:\ny:5 a1 b2\n")]
+#[case("convert game.txt -o old.txt", "old.txt", "a1 b2 c3\n")]
+#[case("convert game.txt -o old.json", "old.json", r#"{"format":1,"game":"unknown","moves":[]}"#)]
+#[case("review game.txt --player easy --output old.sgf", "old.sgf", CLUB)]
+#[case("review game.txt --all --player easy --output old.sgf", "old.sgf", CLUB)]
+#[case("show game.txt -o old.sgf", "old.sgf", "(;GM[11];B[a1];W[a1])")]
+#[case("show game.txt -o old.svg", "old.svg", CLUB)]
+fn an_output_that_holds_games_is_backed_up(
+    #[case] line: &str,
+    #[case] name: &str,
+    #[case] old: &str,
+) {
+    let sandbox = Sandbox::new();
+    sandbox.write("game.txt", "hex:2 a1 b1 a2");
+    sandbox.write(name, old);
+    assert_backed_up(&sandbox, sandbox.run(line), name, old);
+}
+
+#[test]
+fn an_output_that_holds_weights_or_a_run_is_backed_up() {
+    let trained = Sandbox::new();
+    trained.run("train hex:4 -o w --time 50ms --threads 1").ok();
+    trained.run(RUN).ok();
+    let mut paths = ["w", "w.checkpoint", "notes.txt"].map(|name| trained.path(name)).to_vec();
+    paths.push(
+        fs::read_dir(data("stored/2/hex.weights.run/games"))
+            .unwrap()
+            .flatten()
+            .last()
+            .unwrap()
+            .path(),
+    );
+    for path in paths {
+        let (sandbox, old) = (Sandbox::new(), fs::read(path).unwrap());
+        sandbox.write("old.json", &old);
+        assert_backed_up(
+            &sandbox,
+            sandbox.run("openings hex:2 --output old.json"),
+            "old.json",
+            old,
+        );
+    }
+}
+
+#[rstest]
+#[case("compare GAME nex:3 --player random --games 2", "json csv md txt html")]
+#[case("match GAME random random --games 2", "json csv md txt html")]
+#[case("openings GAME", "json svg")]
+#[case("show GAME a1", "txt svg")]
+#[case("review GAME a1 b1 --player easy", "html")]
+fn a_report_or_picture_replaces_an_earlier_one(#[case] line: &str, #[case] extensions: &str) {
+    for name in extensions.split(' ').map(|extension| format!("out.{extension}")) {
+        let sandbox = Sandbox::new();
+        for game in ["hex:2", "y:3"] {
+            sandbox.run(&format!("{} --output {name}", line.replace("GAME", game))).ok();
+        }
+        assert_eq!(names(&sandbox), [name]);
+    }
+}
+
+#[test]
+fn the_same_conversion_again_needs_no_backup() {
+    let sandbox = with_club();
+    sandbox.run("convert club.sgf -o club.jsonl").ok();
+    sandbox.run("convert club.sgf -o club.jsonl").ok();
+    assert_eq!(names(&sandbox), ["club.jsonl", "club.sgf"]);
+}
+
+#[test]
+fn a_folder_gets_a_file_for_each_game() {
+    let sandbox = with_club();
+    fs::create_dir(sandbox.path("other")).unwrap();
+    sandbox.write("other/club.sgf", "y:3 a1");
+    let advice = sandbox.run("convert club.sgf -o all.sgf").err;
+    assert!(advice.contains("HexGui opens only the first game"), "{advice}");
+    sandbox.run("convert club.sgf other/club.sgf --to sgf -o games/").ok();
+    let both = sandbox.read("games/club-0001.sgf") + &sandbox.read("games/club-0002.sgf");
+    assert_eq!(both, sandbox.read("all.sgf"));
+    assert!(sandbox.read("games/club.2-0001.sgf").contains("HK[y:3]"));
+    assert_eq!(fs::read_dir(sandbox.path("games")).unwrap().count(), 3);
+}
+
+#[test]
+fn a_path_may_begin_as_a_spec_does() {
+    let sandbox = Sandbox::new();
+    fs::create_dir(sandbox.path("Y:")).unwrap();
+    for path in [r"Y:\games\final", "Y:/final", "Y:final.sgf"] {
+        sandbox.run(&format!("show '{path}'")).fails_with(1, &format!("cannot read {path}"));
+        sandbox.write(path, "hex:3 b2");
+        assert_eq!(sandbox.run(&format!("show '{path}' --to moves")).ok(), "hex:3 b2\n");
+    }
+    sandbox.write("Y:5", "hex:3 b2");
+    assert_eq!(sandbox.run("show Y:5 --to moves").ok(), "y:5\n");
+}
+
 #[test]
 fn any_other_output_is_replaced() {
     let sandbox = with_club();

@@ -67,12 +67,15 @@ impl Program {
 
     /// As [`run`].
     pub fn run(self) -> ExitCode {
+        // The shells of Windows leave wildcards for the program to expand.
+        let words: Vec<_> = wild::args_os().collect();
         // Help is shown by a failure to parse, and only then are its examples worth making.
-        let cli = Cli::try_parse().unwrap_or_else(|_| {
-            let matches = self.command_with_help().get_matches();
+        let cli = Cli::try_parse_from(&words).unwrap_or_else(|_| {
+            let matches = self.command_with_help().get_matches_from(&words);
             Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
         });
         interrupt::survive_the_file_size_limit();
+        files::recognise_games_of(&self.registry);
         let result = cli.run(&self);
         hexkin_engine::stop_outside_engines();
         match result {

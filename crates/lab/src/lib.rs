@@ -36,7 +36,7 @@ pub use contestant::Contestant;
 pub use duel::{Forfeit, Match, MatchResult, Sprt, SprtResult, TimeUsed};
 pub use error::LabError;
 pub use journal::saved_seed;
-pub use output::{Format, Table, paragraph};
+pub use output::{Format, Table, is_report, paragraph};
 pub use report::{Report, RunResult};
 pub use review::{Conceded, Mistake, PlayerReview, Review, ReviewedGame};
 pub use runner::Runner;

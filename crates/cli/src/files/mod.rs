@@ -1,6 +1,8 @@
 //! The files that a command reads and writes. [`hexkin_frontend::files`] has the rule for what is
-//! there already, and [`Output`] adds one case: an `--output` is replaced unless it is an input.
+//! there already, and [`Output`] adds one case: an `--output` is replaced unless it is an input,
+//! or holds games, weights or a run.
 
+mod contents;
 mod inputs;
 
 use std::io::Write;
@@ -12,6 +14,7 @@ pub use hexkin_frontend::files::{Fingerprint, OwnFiles, is_same_file, is_stdout}
 use hexkin_frontend::files::{Replacement, cannot_write};
 
 use crate::output;
+pub use contents::recognise_games_of;
 pub use inputs::{note_input, open_input};
 
 /// The `--output` of a report, picture or conversion, while it is being written.
@@ -37,7 +40,12 @@ impl Output {
 
     /// Puts the file in place, and tells of any backup. Without this, the old one stays as it was.
     pub fn commit(self) -> Result<()> {
-        let committed = self.replacement.commit(|old| !inputs::is_input(old));
+        self.commit_over(|old| !inputs::is_input(old) && !contents::holds_work(old))
+    }
+
+    /// The same, with a backup of any old file but one that `may_go`.
+    pub fn commit_over(self, may_go: impl FnOnce(&Path) -> bool) -> Result<()> {
+        let committed = self.replacement.commit(may_go);
         if let Some(backup) = committed.map_err(cannot_write(&self.path))? {
             output::note(backup.to_string());
         }

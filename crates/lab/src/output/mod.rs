@@ -36,6 +36,16 @@ pub enum Format {
     Html,
 }
 
+/// Whether a file that begins like this is a result in text, Markdown or CSV.
+pub fn is_report(start: &str) -> bool {
+    let lines = start.lines().take_while(|line| !line.is_empty());
+    let words: Vec<&str> = lines.flat_map(str::split_whitespace).collect();
+    words.first().is_some_and(|header| header.ends_with(",measure,value,low,high"))
+        || words
+            .split_last()
+            .is_some_and(|(_, before)| before.join(" ").ends_with(sheet::SIGNATURE))
+}
+
 impl RunResult {
     /// The result in a format.
     pub fn render(&self, format: Format) -> String {

@@ -12,6 +12,9 @@ use crate::{
     SprtResult,
 };
 
+/// These words end the first paragraph of a text or Markdown report, before the version.
+pub(super) const SIGNATURE: &str = "By hexkin";
+
 const BRACKETS: &str = "Brackets hold 95% intervals.";
 
 #[derive(Default)]
@@ -142,7 +145,7 @@ impl Sheet {
 
     /// The method, and which hexkin this is.
     pub(super) fn preamble(&self) -> String {
-        format!("{} By hexkin {}.", self.method, self.version)
+        format!("{} {SIGNATURE} {}.", self.method, self.version)
     }
 
     pub(super) fn sections(&self) -> impl Iterator<Item = (&'static str, &[Measure])> {

@@ -79,7 +79,7 @@ impl RunFolder {
     }
 
     pub(super) fn publish(&self, role: Role, weights: &Weights) -> Result<()> {
-        output::write_file(&self.path_of(role), weights.to_bytes())
+        output::replace_file(&self.path_of(role), weights.to_bytes())
     }
 
     /// `None` until they have been published.

@@ -18,7 +18,7 @@ pub(super) fn write(folder: &RunFolder, games: &SelfPlayGames) -> Result<()> {
     let bytes = games.to_bytes();
     let time = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
     let name = format!("{time:016}-{:016x}.games", xxh3_64(&bytes));
-    output::write_file(&folder.games().join(name), bytes)?;
+    output::replace_file(&folder.games().join(name), bytes)?;
 
     let mut total = 0;
     for entry in newest_first(folder)?.iter().filter(|entry| has_own_name(entry)) {

@@ -101,7 +101,7 @@ fn read<T: DeserializeOwned>(folder: &RunFolder, name: &str) -> Result<Vec<T>> {
 
 fn write<T: Serialize>(folder: &RunFolder, name: &str, entries: &[T]) -> Result<()> {
     let line = output::json_line(&Stored { format: FORMAT, entries })?;
-    output::write_file(&folder.root().join(name), line)
+    output::replace_file(&folder.root().join(name), line)
 }
 
 /// Stores a loss, and gives it in words.

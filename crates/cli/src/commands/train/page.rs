@@ -58,7 +58,7 @@ pub(super) fn write(folder: &RunFolder, history: &History) -> Result<()> {
         table(&history.match_rows()),
         table(&history.loss_rows()),
     );
-    output::write_file(&folder.root().join("progress.html"), html)
+    output::replace_file(&folder.root().join("progress.html"), html)
 }
 
 /// A curve over the positions played, whose values have so many decimals.
