@@ -1,5 +1,5 @@
-//! The program that trains the family network: the six games, with a square board, an irregular one
-//! and a goal that loses. docs/training.md has the command.
+//! The program that trains the family network: it has the six games and all the examples.
+//! docs/training.md has the command.
 //!
 //! `cargo run --example family -- games`
 
@@ -7,12 +7,34 @@
 
 #[path = "bridg_it.rs"]
 mod bridg_it;
+#[path = "chameleon.rs"]
+mod chameleon;
 #[path = "geodesic_y.rs"]
 mod geodesic_y;
+#[path = "gonnect.rs"]
+mod gonnect;
+#[path = "master_y.rs"]
+mod master_y;
 #[path = "rex.rs"]
 mod rex;
+#[path = "star.rs"]
+mod star;
+#[path = "twixt.rs"]
+mod twixt;
+#[path = "unlur.rs"]
+mod unlur;
 
 fn main() -> std::process::ExitCode {
-    let registry = hexkin::registry();
-    hexkin::run(registry.with(bridg_it::game()).with(geodesic_y::game()).with(rex::game()))
+    let examples = [
+        bridg_it::game(),
+        chameleon::game(),
+        geodesic_y::game(),
+        gonnect::game(),
+        master_y::game(),
+        rex::game(),
+        star::game(),
+        twixt::game(),
+        unlur::game(),
+    ];
+    hexkin::run(examples.into_iter().fold(hexkin::registry(), hexkin::Registry::with))
 }

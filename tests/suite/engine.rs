@@ -93,7 +93,7 @@ fn its_proofs_agree_with_minimax(
             let game = whole.after(start.min(whole.moves().len() - 1));
             let analysis =
                 analyse(&mut searcher(&format!("{player},threads={threads}"), seed), &game);
-            for candidate in analysis.moves.iter().filter(|candidate| candidate.proved) {
+            for candidate in analysis.moves.iter().filter(|candidate| candidate.proof.is_some()) {
                 proofs += 1;
                 let truth = 2 - minimax(&after(&game, candidate.mv));
                 assert_eq!(candidate.value * 2.0, f64::from(truth), "{game:?} {candidate:?}");
@@ -239,14 +239,14 @@ fn in_a_lost_game_it_plays_the_first_choice_of_its_policy() {
     assert_eq!(choose("hard", &game, 1), choose("mcts:sims=1", &game, 1));
 }
 
-/// With the frozen weights, since better ones may block from further off.
+/// With stored weights, since better ones may block from further off.
 #[test]
 fn in_a_lost_game_it_plays_and_advises_a_move_near_the_stones() {
     let (game, sandbox) = (game(LOST_GAME), Sandbox::new());
-    sandbox.write("frozen", game.rules().ladder_weights().unwrap());
+    sandbox.write("frozen", std::fs::read(data("stored/2/hex.weights")).unwrap());
     let mut searcher = searcher(&format!("hard:weights={}", sandbox.path("frozen").display()), 1);
     let advised = searcher.analyse(&game, 1, &Control::new()).unwrap().moves[0];
-    assert!(advised.proved && advised.value == 0.0);
+    assert!(advised.proof.is_some() && advised.value == 0.0);
     for mv in [advised.mv, searcher.choose(&game, &Control::new()).unwrap().mv] {
         let mut around = game.board().neighbours(mv.cells()[0]).iter();
         let touches_red =

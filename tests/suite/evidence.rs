@@ -201,12 +201,12 @@ fn a_game_with_no_weights_is_named_with_the_way_to_train_it() {
     let line = "compare hex:3,misere=on hex:3 --player varied:sims=2 --games 1";
     let result = sandbox.run(&format!("{line} --json --save run")).json();
     let mut warnings = strings(&result["warnings"]);
-    warnings.retain(|warning| warning.contains("no weights of its own"));
-    let advice = "train hex:3,misere=on --output hex-3-misere-on.weights";
+    warnings.retain(|warning| warning.contains("has not learned these rules"));
+    let advice = "run `hexkin train hex:3,misere=on`";
     assert!(warnings.len() == 1 && warnings[0].contains(advice), "{warnings:?}");
     let spec: PlayerSpec = "varied".parse().unwrap();
     let has_network = spec.weights_checksum(&rules("hex:3,misere=on")).unwrap().is_some();
-    assert!(warnings[0].contains(if has_network { "the family network" } else { "playouts" }));
+    assert!(warnings[0].contains(if has_network { "a network" } else { "playouts" }));
     assert_eq!(sandbox.run("report run --json").json(), result);
 }
 

@@ -1,35 +1,37 @@
 //! The one network that has learned many games, and when a game with no weights gets it.
 
-use hexkin::engine::{PlayerSpec, Weights};
+use hexkin::engine::{Origin, PlayerSpec, Weights};
 use hexkin::lab::{Contestant, Match, Runner};
-use hexkin::{Game, GameType, Rules};
+use hexkin::prelude::*;
 
-use crate::examples::{games, games_with_hooks};
 use crate::program::Sandbox;
 use crate::support::rules;
+use crate::toys::square;
 
-fn at_default_size(game: &GameType) -> Rules {
-    game.rules_at(game.sizes().default_size()).unwrap()
-}
-
-fn checksum(player: &str, rules: &Rules) -> Option<u64> {
-    player.parse::<PlayerSpec>().unwrap().weights_checksum(rules).unwrap()
+/// Y on a rhombus, two of whose sides count as one. No network has seen it.
+fn bent_y() -> Rules {
+    let game = GameType::new("bent-y", Sizes::new(9..=9, 9), |spec| {
+        let board = square(spec, Lattice::Hexagons)
+            .region("bend", |site| site.x == 0 || site.y == 8)
+            .build()?;
+        let goal = Goal::join(&board, ["top", "right", "bend"])?;
+        Ok(Rules::on(board).both_win_by(goal))
+    });
+    game.rules_at(9).unwrap()
 }
 
 #[test]
 fn it_beats_playouts_at_a_game_that_it_never_saw() {
-    let [.., master_y] = games();
-    let players = ["mcts:sims=200,weights=family", "mcts:sims=300,weights=none"]
+    let players = ["mcts:sims=20,weights=family", "mcts:sims=400,weights=none"]
         .map(|spec| Contestant::parse(spec).unwrap());
-    let result =
-        Match::new(at_default_size(&master_y), players, 30, 1).run(&Runner::new()).unwrap();
+    let result = Match::new(bent_y(), players, 30, 1).run(&Runner::new()).unwrap();
     assert!(result.wins[0] >= 21, "{result:?}");
 }
 
 #[test]
-fn it_only_guides_playouts_in_a_game_that_it_has_not_learned() {
-    let ([.., master_y], spec) = (games(), "mcts:weights=family".parse::<PlayerSpec>().unwrap());
-    for (rules, has_learned) in [(rules("y:5"), true), (at_default_size(&master_y), false)] {
+fn it_shows_no_ownership_in_a_game_that_it_has_not_learned() {
+    let spec = "mcts:weights=family".parse::<PlayerSpec>().unwrap();
+    for (rules, has_learned) in [(rules("y:5"), true), (bent_y(), false)] {
         assert_eq!(spec.has_learned(&rules).unwrap(), has_learned);
         let ownership = spec.searcher(1).unwrap().ownership(&Game::new(&rules)).unwrap();
         assert_eq!(ownership.is_some(), has_learned);
@@ -38,15 +40,22 @@ fn it_only_guides_playouts_in_a_game_that_it_has_not_learned() {
 
 #[test]
 fn a_game_with_no_weights_gets_it_only_where_it_wins_the_trial() {
-    let ([_, geodesic_y, ..], [.., star, _]) = (games(), games_with_hooks());
-    let [suited, unsuited] = [geodesic_y, star].map(|game| at_default_size(&game));
-    let family = checksum("mcts:weights=family", &unsuited);
-    assert!(family.is_some());
-    assert_eq!(checksum("hard", &suited), family);
-    assert_eq!(checksum("hard", &unsuited), None);
-    // A game's own weights come first, and the rungs never change.
-    assert_ne!(checksum("hard", &rules("y")), family);
-    assert_eq!(checksum("medium", &suited), None);
+    // Only playouts can find out that a stone on a1 wins.
+    let secret = GameType::new("secret", Sizes::new(7..=7, 7), |spec| {
+        let rules = Rules::on(square(spec, Lattice::Hexagons).build()?);
+        Ok(rules.break_ties_by("Whoever has a1 wins.", |position| {
+            position.stone(Cell::new(0))?.colour()
+        }))
+    });
+    let origin = |rules: Rules| Weights::builtin(&rules).unwrap().map(|(origin, _)| origin);
+    assert_eq!(origin(bent_y()), Some(Origin::Family));
+    assert_eq!(origin(secret.rules_at(7).unwrap()), None);
+    assert_eq!(origin(rules("y")), Some(Origin::Shipped));
+}
+
+#[test]
+fn the_weights_of_a_parent_game_must_win_a_trial_too() {
+    assert_eq!(Weights::best_for(&rules("hex:7,misere=on")).unwrap().0, Origin::Family);
 }
 
 #[test]

@@ -306,14 +306,14 @@ fn a_line_that_a_kill_has_torn_needs_no_backup() {
 }
 
 #[test]
-fn other_weights_beside_a_checkpoint_are_backed_up() {
+fn a_checkpoint_beside_newer_weights_is_backed_up() {
     let (sandbox, line) = (Sandbox::new(), "train hex:4 -o w --time 50ms --threads 1");
     sandbox.run(line).ok();
     sandbox.run(line).ok();
     assert_eq!(names(&sandbox), ["w", "w.checkpoint", "w.run"]);
-    let others = rules("hex").weights().unwrap();
-    sandbox.write("w", others);
-    assert_backed_up(&sandbox, sandbox.run(line), "w", others);
+    let older = fs::read(sandbox.path("w.checkpoint")).unwrap();
+    sandbox.write("w", rules("hex").weights().unwrap());
+    assert_backed_up(&sandbox, sandbox.run(line), "w.checkpoint", &older);
 }
 
 #[test]

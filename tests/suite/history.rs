@@ -53,6 +53,20 @@ fn only_an_unaided_game_against_a_rung_is_rated() {
 }
 
 #[test]
+fn a_game_counts_with_the_rating_that_it_notes_for_its_opponent() {
+    let sandbox = Sandbox::new();
+    sandbox.feed("play hex:4,swap=off --second level:2", LOSE).ok();
+    let file =
+        std::fs::read_dir(sandbox.path("hexkin/games")).unwrap().next().unwrap().unwrap().path();
+    let saved = std::fs::read_to_string(&file).unwrap();
+    assert!(saved.contains(r#""opponent_rating":550.0"#), "{saved}");
+    let rating = || history(&sandbox)["ratings"][0]["rating"].as_f64().unwrap();
+    let after_a_weak_one = rating();
+    std::fs::write(&file, saved.replace("550.0", "2000")).unwrap();
+    assert!(rating() > after_a_weak_one + 300.0);
+}
+
+#[test]
 fn resuming_keeps_a_game_rated_unless_it_had_a_hint_or_another_opponent() {
     for (input, flags, unrated) in [
         ("a1\n", "", json!(null)),

@@ -1,5 +1,6 @@
 //! Saving, resuming, shards and `report`.
 
+use hexkin::engine::{Control, PlayerSpec, Weights};
 use rstest::rstest;
 
 use crate::program::*;
@@ -175,10 +176,36 @@ fn the_engines_version_stands_for_its_games() {
     assert_eq!(
         (hexkin::engine::VERSION, &moves.join(", ")[..]),
         (
-            7,
+            8,
             "d4 b3 c3 c2 a2 b1 a1 a4 d1 d2, c3/b1 swap b2/a2 b1+a2/c3 a3/c2 c1/a1 c2+c3/b2 a1+b2/b1 b3"
         )
     );
+}
+
+/// The same for PUCT and the network. Weights of version 1 are frozen and run in floats, and those of version 2 in
+/// integers. Processors without AVX2 round differently, and so play other games.
+#[cfg(target_arch = "x86_64")]
+#[rstest]
+#[case::in_floats(
+    1,
+    "c4 swap b3 d2 c1 c3 d1 e1 b5 c5, b2 swap b3 d4 c2 e3 c3 e5 d3 e4, a1/b2 c3/a3 c1/b3 a3+b3/c3 c2/a2 b2+c3/a3 a2+a3/c1"
+)]
+#[case::in_integers(
+    2,
+    "e1 d3 e3 e2 c3 c4 b4 d2 c2 d1 c1 a5 b5, b3 swap c2 d3 d4 e3 c3 c1 d2 b1 a1 e5 e4 d5 c5 b2 a3 c4, a1/b2 swap c1/a3 b1/a2 a2+b2/c1 c3/c2 c1+a3/a2"
+)]
+fn the_engines_version_stands_for_its_networks_games(#[case] version: u32, #[case] games: &str) {
+    let weights = Weights::read(&data(&format!("stored/{version}/hex.weights"))).unwrap();
+    let play = |(spec, player): (&str, &str)| {
+        let player = player.parse::<PlayerSpec>().unwrap().with_weights(Some(&weights));
+        let (mut game, mut player) = (hexkin::Game::new(&rules(spec)), player.player(1).unwrap());
+        while let Ok(choice) = player.choose(&game, &Control::new()) {
+            game.play(choice.mv).unwrap();
+        }
+        game.moves().iter().map(|mv| mv.text(game.board())).collect::<Vec<String>>().join(" ")
+    };
+    let found = [("hex:5", "mcts:sims=200"), ("havannah:3", "medium"), ("nex:3", "easy")].map(play);
+    assert_eq!((hexkin::engine::VERSION, &found.join(", ")[..]), (8, games));
 }
 
 #[rstest]

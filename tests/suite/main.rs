@@ -16,8 +16,8 @@ mod history;
 mod hooks;
 #[cfg(unix)]
 mod katahex;
-mod ladder;
 mod learning;
+mod levels;
 mod limits;
 mod long_runs;
 mod measures;
@@ -54,4 +54,5 @@ mod variations;
 mod vectors;
 #[cfg(feature = "web")]
 mod web;
+mod weights_and_rules;
 mod writing;

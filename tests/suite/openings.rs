@@ -92,7 +92,7 @@ fn a_shallow_search_gives_no_verdict_and_says_how_to_get_one(#[case] player: &st
 
 #[test]
 fn by_default_the_close_calls_are_searched_until_they_have_a_verdict() {
-    let map = run("openings y:12 --seed 1 --json").json();
+    let map = run("openings y:14 --seed 1 --json").json();
     assert_eq!(map["warnings"], json!([]));
     let moves = map["moves"].as_array().unwrap();
     let is_close = |found: &&Value| (0.35..=0.65).contains(&found["value"].as_f64().unwrap());

@@ -78,6 +78,9 @@ impl Sandbox {
         for folder in ["HOME", "XDG_STATE_HOME", "APPDATA"] {
             command.env(folder, self.0.path());
         }
+        for folder in ["XDG_CACHE_HOME", "LOCALAPPDATA"] {
+            command.env(folder, self.path("cache"));
+        }
         command
     }
 

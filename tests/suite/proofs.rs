@@ -86,7 +86,6 @@ impl Solved {
             claims += 1;
         }
         for found in &analysis.moves {
-            assert_eq!(found.proved, found.proof.is_some());
             claims += usize::from(self.check_move(count, found.mv, found.value, found.proof, by));
         }
         claims

@@ -2,12 +2,36 @@
 
 use std::path::PathBuf;
 
+use hexkin::engine::{Control, PlayerSpec, Weights};
+use hexkin::lab::{Contestant, Match, Runner};
+use hexkin::train::{SelfPlay, Trainer};
 use hexkin::{Game, Move, Rng, Rules};
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
 
 pub fn rules(spec: &str) -> Rules {
     hexkin::registry().rules(spec).unwrap()
+}
+
+pub fn shipped_weights(spec: &str) -> Weights {
+    Weights::from_bytes(rules(spec).weights().unwrap()).unwrap()
+}
+
+/// The low end of what a policy that has learned from nothing scores against the one that it began as.
+/// It goes by a count of positions, so that a slow machine learns as much.
+pub fn score_after_learning(rules: &Rules, positions: u64) -> f64 {
+    let (rules, hour) = (rules.without_pie_rule(), std::time::Duration::from_secs(3600));
+    let mut trainer = Trainer::new(vec![rules.clone()], None, 1);
+    let mut self_play = SelfPlay::new(vec![rules.clone()], 2);
+    while trainer.candidate().positions() < positions {
+        let games = self_play.play(trainer.self_play_weights(), 100, hour, 1, &Control::new());
+        trainer.add_games(games).unwrap();
+        trainer.fit(hour, 1, &Control::new());
+    }
+    let players = [trainer.candidate(), trainer.weights()].map(|weights| {
+        Contestant::built_in(PlayerSpec::searching_with(Some(weights)).with_sims(1)).unwrap()
+    });
+    Match::new(rules, players, 100, 1).run(&Runner::new()).unwrap().score.low
 }
 
 /// A game from a spec and moves, apart by spaces.

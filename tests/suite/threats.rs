@@ -38,13 +38,34 @@ fn one_simulation_proves_the_win_and_carries_it_out(
 fn the_search_defends_in_time(#[values(RING_ROUND_OWN_STONE, RING_AT_THE_SIDE)] line: &str) {
     let lost = game(line);
     let before = lost.after(lost.moves().len() - 1);
-    let defended = after(&before, choose("mcts:sims=300", &before).mv);
-    assert!(!is_proved_won("mcts:sims=1", &defended), "{defended:?}");
+    for player in ["mcts:sims=300", "mcts:sims=1"] {
+        let defended = after(&before, choose(player, &before).mv);
+        assert!(!is_proved_won("mcts:sims=1", &defended), "{player} {defended:?}");
+    }
 }
 
 #[test]
-fn the_ladder_does_without_them() {
-    assert!(!is_proved_won("level:1", &game(RING_ROUND_OWN_STONE)));
+fn the_levels_see_them_from_medium_up() {
+    let sees = |player: &str| is_proved_won(player, &game(RING_ROUND_OWN_STONE));
+    assert_eq!(["level:1", "medium"].map(sees), [false, true]);
+}
+
+#[test]
+fn the_solver_agrees_with_each_move_that_a_threat_refutes() {
+    let (rules, mut refuted) = (rules("havannah:4,swap=off"), 0);
+    for whole in (0..40).map(|seed| random_game(&rules, seed)) {
+        for game in (23..whole.moves().len()).map(|count| whole.after(count)) {
+            let mut searcher = "mcts:sims=1".parse::<PlayerSpec>().unwrap().searcher(1).unwrap();
+            let moves = searcher.estimate(&game, 99, &Control::new()).unwrap().moves;
+            for found in moves.iter().filter(|found| found.sims == 0 && found.value == 0.0) {
+                let solution =
+                    Solver::new().line_length(0).solve(&after(&game, found.mv), &Control::new());
+                assert_eq!(solution.winner, found.proof.map(Proof::winner), "{game:?}");
+                refuted += 1;
+            }
+        }
+    }
+    assert!(refuted >= 50, "only {refuted}");
 }
 
 #[test]

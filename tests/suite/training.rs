@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use hexkin::engine::{Control, Trainer, Weights};
+use hexkin::engine::Weights;
 use hexkin::lab::{Contestant, Match, Runner};
 use rstest::rstest;
 
 use crate::program::Sandbox;
-use crate::support::rules;
+use crate::support::{rules, score_after_learning, shipped_weights};
 
 fn weights_of(game: &str) -> Vec<u8> {
     rules(game).weights().unwrap().to_vec()
@@ -35,24 +35,40 @@ fn weights_are_worth_many_playouts(
 #[test]
 fn it_learns_an_outside_game_from_nothing() {
     let [_, geodesic_y, ..] = crate::examples::games();
-    let (rules, sandbox) = (geodesic_y.rules_at(6).unwrap().without_pie_rule(), Sandbox::new());
-    let mut trainer = Trainer::new(vec![rules.clone()], None, 1);
-    sandbox.write("before", trainer.weights().to_bytes());
-    // By a count of positions, so that a slow machine learns as much.
-    let control = Control::new();
-    trainer.learn(Duration::from_secs(3600), 1, &control, |positions| {
-        if positions > 4000 {
-            control.stop();
-        }
-    });
-    sandbox.write("after", trainer.weights().to_bytes());
+    let score = score_after_learning(&geodesic_y.rules_at(6).unwrap(), 4000);
+    assert!(score > 0.55, "{score}");
+}
 
-    let players = ["after", "before"]
-        .map(|name| format!("mcts:sims=1,weights={}", sandbox.path(name).display()));
-    let result = Match::new(rules, players.map(|spec| Contestant::parse(&spec).unwrap()), 100, 1)
-        .run(&Runner::new())
-        .unwrap();
-    assert!(result.score.low > 0.55, "{result:?}");
+#[test]
+fn a_run_ends_with_its_matches_in_a_sentence() {
+    let out = Sandbox::new().run("train hex:4 --output w --time 300ms").ok();
+    let (verdict, advice) = out.split_once('\n').unwrap();
+    assert!(verdict.contains("starting"), "{out}");
+    assert_eq!(advice, "Play with them as mcts:weights=w\n");
+}
+
+#[test]
+fn weights_are_never_put_back_to_an_older_checkpoint() {
+    let sandbox = Sandbox::new();
+    sandbox.run("train hex:5 --output w --time 200ms").ok();
+    let better = shipped_weights("hex").to_bytes();
+    sandbox.write("w", &better);
+    let ran = sandbox.run("train hex:5 --output w --time 200ms");
+    assert!(ran.err.contains("w.checkpoint is older than w"), "{ran:?}");
+    ran.ok();
+    assert!(std::fs::read(sandbox.path("w")).unwrap() == better);
+    assert!(
+        Weights::read(&sandbox.path("w.run/candidate.weights")).unwrap().positions() > 1_000_000
+    );
+}
+
+#[test]
+fn generated_games_are_played_and_learned_beside_the_named_ones() {
+    let sandbox = Sandbox::new();
+    sandbox.run("train hex:4 --generated 30 --output w --time 1s --seed 1").ok();
+    let ran = sandbox.run("train hex:4 --generated 30 --output w --time 1ms");
+    assert!(ran.err.contains("going on from") && !ran.err.contains("warning"), "{ran:?}");
+    assert_eq!(Weights::read(&sandbox.path("w")).unwrap().games(), "hex:4");
 }
 
 #[rstest]
@@ -81,13 +97,12 @@ fn a_killed_run_goes_on_from_its_checkpoint() {
     );
     sandbox
         .run("train hex:5 --output w")
-        .fails_with(1, "cannot use w: the file is for 'y', not for hex");
+        .fails_with(1, "cannot use w: the file is for 'y:5', which has other rules than hex:5");
     sandbox.write("w.checkpoint", &std::fs::read(sandbox.path("w.checkpoint")).unwrap()[..9999]);
     sandbox.run("train y:5 --output w").fails_with(1, "w.checkpoint: the file is damaged");
 }
 
 #[rstest]
-#[case::another_game(weights_of("y"), "the file is for 'y', not for hex")]
 #[case::cut_short(weights_of("hex")[..5000].to_vec(), "the file is damaged")]
 #[case::one_bit_off({ let mut bytes = weights_of("hex"); bytes[70_000] ^= 1; bytes }, "the file is damaged")]
 #[case::from_the_future({ let mut bytes = weights_of("hex"); bytes[15] = 9; bytes }, "the file has format 9")]

@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use std::process::Child;
 use std::time::{Duration, Instant};
 
-use hexkin::engine::{Control, SelfPlay, SelfPlayGames, Weights};
+use hexkin::engine::{Control, Weights};
+use hexkin::train::{SelfPlay, SelfPlayGames};
 use rstest::rstest;
 
 use crate::program::Sandbox;
-use crate::support::rules;
+use crate::support::{rules, shipped_weights};
 
 const RUN: &str = "train hex:4 --output w --threads 1";
 
@@ -52,7 +53,7 @@ fn game_files(sandbox: &Sandbox) -> Vec<PathBuf> {
 }
 
 fn games_of(spec: &str, positions: u64) -> SelfPlayGames {
-    let weights = Weights::from_bytes(rules(spec).weights().unwrap()).unwrap();
+    let weights = shipped_weights(spec);
     let time = Duration::from_secs(600);
     SelfPlay::new(vec![rules(spec)], 1).play(&weights, positions, time, 1, &Control::new())
 }
@@ -90,6 +91,32 @@ fn each_job_can_be_killed_and_the_others_go_on() {
 }
 
 #[test]
+fn a_gate_with_an_older_folder_must_beat_the_weights_in_the_file() {
+    let sandbox = with_games_folder();
+    sandbox.write("w.run/games/a", games_of("hex:6", 700).to_bytes());
+    sandbox.run("train hex:6 -o w --job learner --time 1ms").ok();
+    let better = shipped_weights("hex").to_bytes();
+    sandbox.write("w", &better);
+    let _gate = Job(sandbox.spawn("train hex:6 -o w --job gate --threads 1 --seed 1"));
+    sandbox.wait_for("w.run/progress.html", |page| page.contains("not kept</td>"));
+    assert!(sandbox.read("w.run/progress.html").contains("<figcaption>Elo</figcaption>"));
+    assert!(fs::read(sandbox.path("w")).unwrap() == better);
+}
+
+#[test]
+fn weights_that_have_learned_other_sizes_get_a_backup_when_they_are_beaten() {
+    let sandbox = with_games_folder();
+    sandbox.run("train hex:9 -o w --job learner --time 1ms").ok();
+    let weak = weights(&sandbox, "w").unwrap().with_positions(1).to_bytes();
+    let strong = shipped_weights("hex").for_games(&[rules("hex:6")]).to_bytes();
+    sandbox.write("w", &weak);
+    sandbox.write("w.run/candidate.weights", strong);
+    let _gate = Job(sandbox.spawn("train hex:6 -o w --job gate --threads 1 --seed 1"));
+    wait_until(|| positions_of(&sandbox, "w") > 1);
+    assert!(fs::read(sandbox.path("w.~1~")).unwrap() == weak);
+}
+
+#[test]
 fn torn_and_foreign_game_files_are_skipped_by_name() {
     let (sandbox, good) = (with_games_folder(), games_of("hex:4", 50));
     sandbox.write("w.run/games/good", good.to_bytes());
@@ -101,7 +128,7 @@ fn torn_and_foreign_game_files_are_skipped_by_name() {
     let ran = sandbox.run(&format!("{RUN} --job learner --time 600ms"));
     for warning in [
         "torn: the file is damaged",
-        "other: the file is for 'y', not for hex",
+        "other: the file is for 'y', which has other rules than hex",
         "notes: this is not a file of the kind",
         "folder: it is not a plain file",
     ] {
@@ -145,10 +172,10 @@ fn a_network_of_another_size_is_fitted_to_the_games_that_are_there() {
 fn several_games_share_a_network_that_plays_any() {
     let sandbox = Sandbox::new();
     let ran = sandbox.run("train hex:4 y:5 hex:3 --output w --time 200ms");
-    assert!(ran.err.contains("training hex:4, y:5 and hex:3"), "{ran:?}");
+    assert!(ran.err.contains("training hex:4 and y:5,"), "{ran:?}");
     sandbox.run("match havannah:3 mcts:sims=5,weights=w random --games 2").ok();
-    sandbox.run("train hex:4 --output w").fails_with(1, "the file is for 'hex, y', not for hex");
-    assert!(sandbox.read("w.run/progress.html").contains("<figcaption>Elo</figcaption>"));
+    sandbox.run("train hex:4 --output w").fails_with(1, "the file is for 'hex:4 and y:5'");
+    assert!(sandbox.read("w.run/progress.html").contains("<h1>Training hex:4 and y:5</h1>"));
 }
 
 #[rstest]

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use hexkin_core::words::{listed, printable};
-pub use hexkin_frontend::files::ClosedPipe;
+pub use hexkin_files::ClosedPipe;
 use serde::Serialize;
 use serde_json::{Value, json};
 

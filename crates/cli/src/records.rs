@@ -3,7 +3,7 @@
 use anyhow::Result;
 use hexkin_core::Notes;
 use hexkin_core::words::{listed, printable};
-pub use hexkin_frontend::files::format_to_save;
+pub use hexkin_frontend::format_to_save;
 use hexkin_record::{Entry, Format};
 
 use crate::output;

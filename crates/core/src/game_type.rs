@@ -1,7 +1,9 @@
 //! A game as its crate defines it: a name, sizes, options and a function that makes the rules.
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
+
+use hashbrown::HashMap;
 
 use crate::{GameOption, Rules, RulesBuilder, SetupError, Sizes, Spec, SpecError};
 
@@ -16,10 +18,11 @@ pub struct GameType {
     inventors: String,
     sizes: Sizes,
     options: Vec<GameOption>,
-    pub(crate) weights: Option<&'static [u8]>,
-    pub(crate) ladder_weights: Option<&'static [u8]>,
+    weights: Option<&'static [u8]>,
     lessons: Option<&'static str>,
     make_rules: Arc<MakeRules>,
+    /// Those that have been worked out, by their options.
+    pub(crate) fingerprints: Arc<Mutex<HashMap<Spec, u64>>>,
 }
 
 impl GameType {
@@ -36,9 +39,9 @@ impl GameType {
             sizes,
             options: GameOption::standard(),
             weights: None,
-            ladder_weights: None,
             lessons: None,
             make_rules: Arc::new(make_rules),
+            fingerprints: Arc::default(),
         }
     }
 
@@ -76,11 +79,9 @@ impl GameType {
         self
     }
 
-    /// Gives the ladder of opponents weights of its own, which are never replaced. Its rungs, and
-    /// the ratings won against them, then stay as they are when the other weights improve.
-    pub fn with_ladder_weights(mut self, weights: &'static [u8]) -> GameType {
-        self.ladder_weights = Some(weights);
-        self
+    /// The weights that it comes with, which only the engine can read.
+    pub fn weights(&self) -> Option<&'static [u8]> {
+        self.weights
     }
 
     /// Gives `hexkin learn` the game's lessons, as with `include_str!("../lessons.txt")`.
@@ -128,7 +129,10 @@ impl GameType {
     }
 
     pub(crate) fn rules(&self, text: &str) -> Result<Rules, SpecError> {
-        let spec = Spec::parse(self, text)?;
+        self.build(Spec::parse(self, text)?)
+    }
+
+    pub(crate) fn build(&self, spec: Spec) -> Result<Rules, SpecError> {
         let built = (self.make_rules)(&spec).and_then(|builder| builder.build(spec.clone(), self));
         built.map_err(|cause| SpecError::Setup { spec: spec.to_string(), cause })
     }

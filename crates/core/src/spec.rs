@@ -133,6 +133,18 @@ impl Spec {
         self.settings.iter().find(|setting| is_it(&setting.option)).map(|found| &*found.value)
     }
 
+    /// The same options at another size, with the pie rule and the handicap at their defaults.
+    pub(crate) fn even_at(&self, size: i32) -> Spec {
+        let mut spec = Spec { columns: size, rows: size, ..self.clone() };
+        for Setting { option, value } in &mut spec.settings {
+            let is_handicap = option.is_variant() && option.key() == GameOption::HANDICAP;
+            if is_handicap || option.key() == GameOption::SWAP {
+                option.default_value().clone_into(value);
+            }
+        }
+        spec
+    }
+
     pub(crate) fn without_pie_rule(&self) -> Spec {
         let mut spec = self.clone();
         for setting in &mut spec.settings {

@@ -17,17 +17,18 @@
 
 mod control;
 mod knowledge;
+pub mod learning;
 mod nn;
 mod players;
 mod puzzle;
 mod search;
 mod solve;
+mod sprt;
 mod threads;
-mod train;
 
 pub use control::Control;
 pub use knowledge::Proof;
-pub use nn::{NetworkSize, Weights, WeightsError};
+pub use nn::{Levels, NetworkSize, Origin, Weights, WeightsError, WeightsSources};
 pub use players::{
     Choice, Mcts, Player, PlayerError, PlayerSpec, PlayerSpecError, RandomPlayer, Rung,
     parse_memory, parse_time, stop_outside_engines, time_text,
@@ -35,10 +36,8 @@ pub use players::{
 pub use puzzle::{Grade, Puzzle};
 pub use search::{Analysis, Candidate, Variation};
 pub use solve::{Solution, Solver};
+pub use sprt::{Pentanomial, SprtVerdict};
 pub use threads::{all_cores, on_threads};
-pub use train::{
-    Gate, GateResult, Generation, Pentanomial, SelfPlay, SelfPlayGames, SprtVerdict, Trainer,
-};
 
 /// Goes up whenever a seed would give other games, so that saved runs are never mixed.
-pub const VERSION: u32 = 7;
+pub const VERSION: u32 = 8;

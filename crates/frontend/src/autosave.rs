@@ -5,11 +5,12 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Error, Result};
 use hexkin_core::Registry;
+use hexkin_files::Backup;
 use hexkin_record::Entry;
 use hexkin_session::{Event, Listener, Session};
 
-use crate::files::Backup;
 use crate::folders::{StateFile, find_newest};
+use crate::saving;
 use crate::{Damaged, History, SavedGame, words};
 
 /// A session's listener that saves. Its clones share one state, so a signal handler can speak for
@@ -102,7 +103,7 @@ impl Autosave {
         let mut state = self.state();
         saved.follow(session);
         if let Some(path) = saved.save.clone() {
-            state.backups.extend(saved.files.write_record(&path, &saved.entry)?);
+            state.backups.extend(saving::save(&mut saved.files, &path, &saved.entry)?);
         }
         // An earlier session's game keeps its file.
         state.file.path = None;
@@ -137,7 +138,7 @@ impl Autosave {
     pub fn save_as(&self, path: &Path) -> Result<()> {
         let mut state = self.state();
         let mut saved = state.saved.clone().context("there is no game to save")?;
-        state.backups.extend(saved.files.write_record(path, &saved.entry)?);
+        state.backups.extend(saving::save(&mut saved.files, path, &saved.entry)?);
         // After a resume, the game must still know this file as its own.
         state.save(saved);
         Ok(())
@@ -205,7 +206,7 @@ impl State {
     fn save(&mut self, mut saved: SavedGame) {
         let chosen = match saved.save.clone() {
             None => Ok(None),
-            Some(path) => saved.files.write_record(&path, &saved.entry).map(|backup| {
+            Some(path) => saving::save(&mut saved.files, &path, &saved.entry).map(|backup| {
                 self.backups.extend(backup);
                 Some(path)
             }),

@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use hexkin_core::tree::NodeId;
 use hexkin_core::{GameTree, Registry};
+use hexkin_files::{Backup, OwnFiles};
 use hexkin_record::Entry;
 use hexkin_session::Study;
 
 use crate::Damaged;
-use crate::files::{Backup, OwnFiles};
 use crate::folders::{StateFile, find_newest};
+use crate::saving;
 use crate::stored::{load_files, read_entry, record_with, store_files, store_path, v1};
 
 /// Keeps a study's unsaved work through a kill. The view calls [`Draft::keep`] at every
@@ -45,7 +46,7 @@ impl Draft {
             let v1::Summary { game, study, .. } = serde_json::from_slice(bytes)?;
             let is_of = |file: &Path| {
                 let mut own = study.save.iter().chain(study.files.iter().map(|own| &own.path));
-                own.any(|own| crate::files::is_same_file(own, file))
+                own.any(|own| hexkin_files::is_same_file(own, file))
             };
             if registry.game(&game).is_err() || !of_file.is_none_or(is_of) {
                 return Ok(None);
@@ -91,7 +92,7 @@ impl Draft {
     /// # Errors
     /// If the file cannot be written. The draft then stays.
     pub fn save_as(&mut self, study: &Study, path: &Path) -> Result<Option<Backup>> {
-        let backup = self.files.write_record(path, &Entry::from(study.tree().clone()))?;
+        let backup = saving::save(&mut self.files, path, &Entry::from(study.tree().clone()))?;
         self.save = Some(path.to_owned());
         self.discard();
         Ok(backup)

@@ -9,8 +9,7 @@ use std::{fmt, fs};
 use anyhow::{Context, Error, Result};
 use etcetera::BaseStrategy;
 use hexkin_core::Rules;
-
-use crate::files::{Backup, OwnFiles};
+use hexkin_files::{Backup, OwnFiles, Replacement, cannot_write};
 
 fn state_folder() -> PathBuf {
     let platform = etcetera::choose_base_strategy().ok();
@@ -26,6 +25,25 @@ pub fn games_folder() -> PathBuf {
 /// Where studies with unsaved work are kept.
 pub fn studies_folder() -> PathBuf {
     state_folder().join("studies")
+}
+
+/// Where what has been learned on this machine is kept.
+///
+/// # Errors
+/// If the platform names no such folder.
+pub fn cache_folder() -> Result<PathBuf> {
+    let platform = etcetera::choose_base_strategy().context("there is no cache folder")?;
+    Ok(platform.cache_dir().join("hexkin"))
+}
+
+/// The same, once it is known that files can be made there.
+pub(crate) fn writable_cache_folder() -> Result<PathBuf> {
+    let folder = cache_folder()?;
+    // A replacement that is never committed leaves nothing behind.
+    let tried =
+        fs::create_dir_all(&folder).and_then(|()| Replacement::of(&folder.join("weights.new")));
+    tried.map_err(cannot_write(&folder))?;
+    Ok(folder)
 }
 
 /// A file in a state folder that cannot be read, and is passed over. The user must be told, in the

@@ -42,10 +42,13 @@ impl PlayedGame {
             serde_json::from_slice(&fs::read(path)?)?;
         let stated = |millis| SystemTime::UNIX_EPOCH.checked_add(Duration::from_millis(millis));
         let unrated = sitting.unrated.as_deref().map(Unrated::from_name);
-        let rated = match (sitting.first.parse(), sitting.second.parse()) {
+        let mut rated = match (sitting.first.parse(), sitting.second.parse()) {
             (Ok(first), Ok(second)) => RatedGame::of(&game, &[first, second], winner, unrated),
             _ => Err(Unrated::Opponent),
         };
+        if let Ok(rated) = &mut rated {
+            rated.rating = sitting.opponent_rating.unwrap_or(rated.rating);
+        }
         let played = PlayedGame {
             path: path.to_owned(),
             time: sitting.time_ms.and_then(stated).unwrap_or(written),

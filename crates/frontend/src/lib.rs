@@ -14,17 +14,18 @@
 mod autosave;
 mod course;
 mod draft;
-pub mod files;
 mod folders;
 mod history;
 mod openings;
+mod saving;
 mod stored;
 pub mod words;
 
 pub use autosave::{Autosave, Paused, Whereabouts};
 pub use course::Course;
 pub use draft::Draft;
-pub use folders::{Damaged, games_folder, studies_folder};
+pub use folders::{Damaged, cache_folder, games_folder, studies_folder};
 pub use history::{History, PlayedGame};
 pub use openings::{FAIR_RANGE, SWAP_RANGE, opening_picture, unjudged_openings};
+pub use saving::format_to_save;
 pub use stored::SavedGame;

@@ -9,13 +9,12 @@ use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result};
 use hexkin_core::Registry;
-use hexkin_engine::PlayerSpec;
+use hexkin_engine::{PlayerSpec, Rung};
+use hexkin_files::{Fingerprint, OwnFiles};
 use hexkin_record::{Entry, Format, read_games};
 use hexkin_session::{ClockState, Settings, TimeControl, Unrated};
 use serde::Serialize;
 use serde_json::Value;
-
-use crate::files::{Fingerprint, OwnFiles};
 
 pub(crate) mod v1 {
     use std::path::PathBuf;
@@ -52,6 +51,9 @@ pub(crate) mod v1 {
         #[serde(skip_serializing_if = "Vec::is_empty")]
         pub files: Vec<File>,
         pub unrated: Option<String>,
+        /// The rating of the level that the person played, so that a later scale changes no result.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub opponent_rating: Option<f64>,
         /// Since 1970. Unlike the file's own time, it survives a copy.
         pub time_ms: Option<u64>,
     }
@@ -65,6 +67,7 @@ pub(crate) mod v1 {
                 save: None,
                 files: Vec::new(),
                 unrated: Some("unknown".into()),
+                opponent_rating: None,
                 time_ms: None,
             }
         }
@@ -144,7 +147,7 @@ impl SavedGame {
         });
         Ok(Some(SavedGame {
             entry: read_entry(bytes, registry)?,
-            players: [sitting.first, sitting.second],
+            players: [sitting.first, sitting.second].map(without_ladder_weights),
             clocks,
             unrated: sitting.unrated.as_deref().map(Unrated::from_name),
             save: sitting.save,
@@ -162,6 +165,8 @@ impl SavedGame {
         });
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
         let [first, second] = self.players.clone();
+        let rung = |spec: &String| spec.parse::<PlayerSpec>().ok()?.rung();
+        let rungs: Vec<Rung> = self.players.iter().filter_map(rung).collect();
         let sitting = v1::Settings {
             first,
             second,
@@ -169,9 +174,21 @@ impl SavedGame {
             save: store_path(self.save.as_deref()),
             files: store_files(&self.files),
             unrated: self.unrated.map(|reason| reason.name().to_owned()),
+            opponent_rating: (rungs.len() == 1).then(|| rungs[0].rating()),
             time_ms: now.as_millis().try_into().ok(),
         };
         record_with(&self.entry, v1::SITTING, sitting)
+    }
+}
+
+/// Release 0.2.0 had weights of this name for its levels, which now play with the game's best.
+fn without_ladder_weights(spec: String) -> String {
+    let migrated = |part| if part == "weights=ladder" { "weights=builtin" } else { part };
+    match spec.split_once(':') {
+        Some((name, keys)) => {
+            format!("{name}:{}", keys.split(',').map(migrated).collect::<Vec<&str>>().join(","))
+        }
+        None => spec,
     }
 }
 

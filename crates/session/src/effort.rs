@@ -17,7 +17,7 @@ pub(crate) fn with_evaluations(
 
 /// How many of a searcher's simulations are worth one evaluation.
 pub(crate) fn sims_for_an_evaluation(spec: &PlayerSpec, rules: &Rules) -> Result<u64, PlayerError> {
-    Ok(if spec.with_sims(1).has_learned(rules)? { 1 } else { PLAYOUTS_FOR_AN_EVALUATION })
+    Ok(if spec.with_sims(1).uses_network(rules)? { 1 } else { PLAYOUTS_FOR_AN_EVALUATION })
 }
 
 pub(crate) fn searcher(spec: &PlayerSpec, seed: u64) -> Result<Mcts, PlayerError> {

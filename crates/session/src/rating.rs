@@ -1,4 +1,4 @@
-//! Ratings: Glicko's estimate of a person's Elo, against rungs whose own never move.
+//! Ratings: Glicko's estimate of a person's Elo, against levels whose own are known.
 
 use std::collections::BTreeMap;
 use std::f64::consts::{LN_10, PI};
@@ -64,6 +64,8 @@ pub struct RatedGame {
     pub name: String,
     /// The opponent.
     pub rung: Rung,
+    /// The opponent's rating when the game was played.
+    pub rating: f64,
     /// 1 for the person's win, 0 for a loss, and a half for a draw.
     pub score: f64,
 }
@@ -89,7 +91,7 @@ impl RatedGame {
             return Err(reason);
         }
         let score = winner.ok_or(Unrated::Unfinished)?.score_for(seat);
-        Ok(RatedGame { name: Ratings::name_of(spec), rung, score })
+        Ok(RatedGame { name: Ratings::name_of(spec), rung, rating: rung.rating(), score })
     }
 }
 
@@ -118,11 +120,12 @@ impl Rating {
         Rung::nearest(self.elo)
     }
 
-    /// The rating after one more game: Glickman's update, with each game a period of its own.
+    /// The rating after one more game against an opponent of this rating: Glickman's update, with each
+    /// game a period of its own.
     #[must_use]
-    pub fn after(self, rung: Rung, score: f64) -> Rating {
+    pub fn after(self, opponent: f64, score: f64) -> Rating {
         let weight = (1.0 + 3.0 * (Q * RUNG_DEVIATION / PI).powi(2)).sqrt().recip();
-        let expected = 1.0 / (1.0 + (-weight * Q * (self.elo - rung.rating())).exp());
+        let expected = 1.0 / (1.0 + (-weight * Q * (self.elo - opponent)).exp());
         let information = (Q * weight).powi(2) * expected * (1.0 - expected);
         let before = self.deviation.hypot(DRIFT).min(START.deviation);
         let variance = (before.powi(-2) + information).recip();
@@ -150,7 +153,7 @@ impl Ratings {
     /// Counts one more game, and returns the rating after it. The oldest must come first.
     pub fn add(&mut self, game: &RatedGame) -> Rating {
         let rating = self.0.entry(game.name.clone()).or_default();
-        *rating = rating.after(game.rung, game.score);
+        *rating = rating.after(game.rating, game.score);
         *rating
     }
 
@@ -179,7 +182,8 @@ mod tests {
             for _ in 0..30 {
                 let rung = rating.even_rung();
                 let chance = 1.0 / (1.0 + 10f64.powf((rung.rating() - truth) / 400.0));
-                rating = rating.after(rung, f64::from((rng.below(1000) as f64) < 1000.0 * chance));
+                rating = rating
+                    .after(rung.rating(), f64::from((rng.below(1000) as f64) < 1000.0 * chance));
             }
             assert!(rating.deviation < 110.0);
             covered += u32::from((rating.elo - truth).abs() < 2.0 * rating.deviation);

@@ -22,7 +22,7 @@ after(() => browser.close());
 
 /** Runs hexkin with a state folder of its own, until the test ends. Gives the first link that it prints. */
 export async function start(t, line, folder = mkdtempSync(join(tmpdir(), "hexkin-"))) {
-  const env = { ...process.env, HOME: folder, XDG_STATE_HOME: folder };
+  const env = { ...process.env, HOME: folder, XDG_STATE_HOME: folder, XDG_CACHE_HOME: folder };
   const child = spawn(program, [...line.split(" "), "--port", "0", "--seed", "1"], { env, stdio: "pipe" });
   const ended = once(child, "close");
   t.after(async () => {

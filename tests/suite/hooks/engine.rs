@@ -1,9 +1,8 @@
 //! The solver, both searches and training, on games with hooks and on the variants.
 
 use std::collections::HashMap;
-use std::time::Duration;
 
-use hexkin::engine::{Control, PlayerSpec, Solver, Trainer};
+use hexkin::engine::{Control, PlayerSpec, Solver};
 use hexkin::lab::{Contestant, Match, Runner};
 use hexkin::{Game, Rng, Winner};
 use rstest::rstest;
@@ -45,11 +44,9 @@ fn minimax(start: Game) -> Vec<(Game, Option<Winner>)> {
     }
 }
 
-/// Weights that have seen no hook, and are accepted for any game.
+/// Weights that have seen no hook.
 fn foreign_weights(sandbox: &Sandbox) -> String {
-    let boards = ["hex:4", "y:4"].map(|spec| game(spec).rules().clone());
-    let hex = hexkin::engine::Weights::from_bytes(boards[0].weights().unwrap()).unwrap();
-    sandbox.write("foreign", Trainer::new(boards.into(), Some(hex), 1).weights().to_bytes());
+    sandbox.write("foreign", crate::support::shipped_weights("y").to_bytes());
     sandbox.path("foreign").display().to_string()
 }
 
@@ -102,7 +99,7 @@ fn the_solver_and_the_searches_agree_with_minimax(#[case] spec: &str, #[case] op
         }
         for (spec, proofs) in searchers.iter().zip(&mut proofs) {
             let analysis = spec.searcher(1).unwrap().estimate(game, 3, &Control::new()).unwrap();
-            for candidate in analysis.moves.iter().filter(|candidate| candidate.proved) {
+            for candidate in analysis.moves.iter().filter(|candidate| candidate.proof.is_some()) {
                 let proved = candidate.proof.map(|proof| proof.winner());
                 assert_eq!(proved, result_of(&then(game, candidate.mv)), "{spec} {record}");
                 *proofs += 1;
@@ -133,21 +130,6 @@ fn both_searches_beat_random_play(
 #[case("star:3", 6000)]
 #[case("twixt:6", 2500)]
 fn a_game_with_hooks_is_learned(#[case] spec: &str, #[case] enough: u64) {
-    let (rules, sandbox) = (game(spec).rules().without_pie_rule(), Sandbox::new());
-    let mut trainer = Trainer::new(vec![rules.clone()], None, 1);
-    sandbox.write("before", trainer.candidate().to_bytes());
-    // By a count of positions, so that a slow machine learns as much.
-    let control = Control::new();
-    trainer.learn(Duration::from_secs(3600), 1, &control, |positions| {
-        if positions > enough {
-            control.stop();
-        }
-    });
-    sandbox.write("after", trainer.candidate().to_bytes());
-    let players = ["after", "before"]
-        .map(|name| format!("mcts:sims=1,weights={}", sandbox.path(name).display()));
-    let result = Match::new(rules, players.map(|spec| Contestant::parse(&spec).unwrap()), 100, 1)
-        .run(&Runner::new())
-        .unwrap();
-    assert!(result.score.low > 0.5, "{result:?}");
+    let score = crate::support::score_after_learning(game(spec).rules(), enough);
+    assert!(score > 0.5, "{score}");
 }

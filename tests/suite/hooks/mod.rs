@@ -1,6 +1,7 @@
 //! Games with hooks, and the variants `misere` and `handicap`.
 
 mod catchup;
+mod conhex;
 mod engine;
 mod mistakes;
 mod quax;

@@ -1,4 +1,4 @@
-//! `ladder`: the rungs, and how each scores against the one below.
+//! `ladder`: the rated levels, and how each scores against the one below.
 
 use anyhow::{Result, ensure};
 use hexkin_core::{Registry, Rng};
@@ -10,22 +10,22 @@ use crate::args::{self, SeedArg, ThreadsArg};
 use crate::screen::Screen;
 use crate::{interrupt, output, progress};
 
-/// List the ladder of opponents, or measure each rung against the one below
+/// List the rated levels, or measure each against the one below
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  hexkin ladder   the rungs and their ratings
-  hexkin ladder {game:81} --to 8 --seed 1   100 games for each of the rungs 2 to 8")]
+  hexkin ladder   the levels and their ratings
+  hexkin ladder {game:81} --to 8 --seed 1   100 games for each of the levels 2 to 8")]
 pub struct Args {
     /// The games to measure in, each as NAME[:SIZE][,KEY=VALUE]...
     #[arg(value_name = "GAME")]
     specs: Vec<String>,
-    /// The lowest rung to measure
+    /// The lowest level to measure
     #[arg(long, value_name = "N", default_value = "2", value_parser = rung, requires = "specs")]
     from: Rung,
-    /// The highest rung to measure [default: the top]
+    /// The highest level to measure [default: the top]
     #[arg(long, value_name = "N", value_parser = rung, requires = "specs")]
     to: Option<Rung>,
-    /// How many games each rung plays against the one below
+    /// How many games each level plays against the one below
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = args::games(), requires = "specs")]
     games: u64,
     /// Print JSON
@@ -39,7 +39,7 @@ pub struct Args {
 
 fn rung(text: &str) -> Result<Rung, String> {
     let rung = text.parse().ok().and_then(Rung::new);
-    rung.ok_or_else(|| format!("the rungs are from 1 to {}", Rung::all().len()))
+    rung.ok_or_else(|| format!("the levels are from 1 to {}", Rung::all().len()))
 }
 
 fn heading(rung: Rung) -> String {
@@ -53,7 +53,7 @@ impl Args {
         let is_measured = |rung: Rung| {
             rung.number() > 1 && rung >= self.from && self.to.is_none_or(|to| rung <= to)
         };
-        ensure!(Rung::all().any(is_measured), "no rung from --from to --to has one below it");
+        ensure!(Rung::all().any(is_measured), "no level from --from to --to has one below it");
         let (seed, control) = (self.seed.or_new(), interrupt::control());
 
         let mut rows: Vec<(Rung, Vec<MatchResult>)> = Vec::new();
@@ -63,7 +63,7 @@ impl Args {
                 let below = Rung::new(rung.number() - 1).unwrap_or(rung);
                 let players =
                     [Contestant::built_in(rung.into())?, Contestant::built_in(below.into())?];
-                // With one seed for all, every rung would have the same luck.
+                // With one seed for all, every level would have the same luck.
                 let seed = Rng::stream(seed, rung.number() as u64).below(1_000_000_000) as u64;
                 let plan = Match::new(rules.clone(), players, self.games, seed);
                 let things = format!("games of level:{} in {}", rung.number(), rules.spec());
@@ -84,7 +84,7 @@ impl Args {
         } else {
             let mut table = Table::new();
             let specs = boards.iter().map(|rules| rules.spec().to_string());
-            table.row("rung", ["rating".to_owned()].into_iter().chain(specs));
+            table.row("level", ["rating".to_owned()].into_iter().chain(specs));
             for (rung, results) in &rows {
                 let scores =
                     (0..boards.len()).map(|board| results.get(board).map_or(String::new(), score));
@@ -92,7 +92,7 @@ impl Args {
             }
             if !boards.is_empty() {
                 output::print(format!(
-                    "Each rung's score against the one below in {} games, with its 95% interval (seed {seed}):\n\n",
+                    "Each level's score against the one below in {} games, with its 95% interval (seed {seed}):\n\n",
                     self.games
                 ))?;
             }

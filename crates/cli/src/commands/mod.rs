@@ -3,6 +3,7 @@
 mod analyse;
 mod bench;
 mod board;
+mod calibrate;
 mod compare;
 mod completions;
 mod convert;
@@ -31,8 +32,10 @@ mod switch;
 mod train;
 
 use anyhow::Result;
+use hexkin_core::{GameType, Registry};
+use hexkin_engine::WeightsSources;
 
-use crate::Program;
+use crate::{Program, output};
 
 /// Play and compare connection games.
 #[derive(clap::Parser)]
@@ -78,6 +81,7 @@ enum Command {
     Stats(stats::Args),
     Gtp(gtp::Args),
     Train(train::Args),
+    Calibrate(calibrate::Args),
     Perft(perft::Args),
     Bench(bench::Args),
     New(new::Args),
@@ -87,6 +91,7 @@ enum Command {
 impl Cli {
     pub fn run(self, program: &Program) -> Result<()> {
         let registry = &program.registry;
+        install_weights_sources(registry);
         match self.command {
             Command::Play(args) => args.run(registry),
             Command::Learn(args) => args.run(registry),
@@ -105,6 +110,7 @@ impl Cli {
             Command::Solve(args) => args.run(registry),
             Command::Puzzle(args) => args.run(registry),
             Command::Train(args) => args.run(registry),
+            Command::Calibrate(args) => args.run(registry),
             Command::Analyse(args) => args.run(registry),
             Command::Review(args) => args.run(registry),
             Command::Completions(args) => args.run(program),
@@ -118,4 +124,13 @@ impl Cli {
             Command::New(args) => args.run(registry, program.source.as_deref()),
         }
     }
+}
+
+/// Lets `weights=builtin` find every game's weights, and those that were learned on this machine.
+fn install_weights_sources(registry: &Registry) {
+    let mut sources = WeightsSources::default();
+    sources.shipped = registry.games().iter().filter_map(GameType::weights).collect();
+    sources.cache = train::cache().ok().map(|cache| cache.weights_folder());
+    sources.notify = Some(|sentence| output::warn(sentence));
+    sources.install();
 }

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
-use hexkin_frontend::files::FileId;
+use hexkin_files::FileId;
 
 static INPUTS: Mutex<Vec<FileId>> = Mutex::new(Vec::new());
 

@@ -1,4 +1,4 @@
-//! The files that a command reads and writes. [`hexkin_frontend::files`] has the rule for what is
+//! The files that a command reads and writes. [`hexkin_files`] has the rule for what is
 //! there already, and [`Output`] adds one case: an `--output` is replaced unless it is an input,
 //! or holds games, weights or a run.
 
@@ -10,8 +10,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use hexkin_core::Rules;
-pub use hexkin_frontend::files::{Fingerprint, OwnFiles, is_same_file, is_stdout};
-use hexkin_frontend::files::{Replacement, cannot_write};
+pub use hexkin_files::{Fingerprint, OwnFiles, is_same_file, is_stdout};
+use hexkin_files::{Replacement, cannot_write};
 
 use crate::output;
 pub use contents::recognise_games_of;

@@ -182,6 +182,7 @@ impl RulesBuilder {
             joins: goals().all(|goal| is_of_regions(&goal.describe().shape)),
             has_hooks,
             is_misere,
+            derived: Arc::default(),
             spec,
             game: game.clone(),
             parts: self,

@@ -1,11 +1,13 @@
 //! The rules of one game at one size: shared, and never changed.
 
 mod builder;
+mod fingerprint;
 mod hooks;
 mod links;
 
+use std::any::Any;
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::position::Adjacency;
 use crate::turn::Turn;
@@ -29,6 +31,7 @@ struct Shared {
     has_hooks: bool,
     is_misere: bool,
     more_stones_never_hurt: bool,
+    derived: Arc<Mutex<Vec<Arc<dyn Any + Send + Sync>>>>,
 }
 
 /// A board, its goals and its turn rule. Get one from a [`Registry`](crate::Registry); a clone
@@ -42,29 +45,41 @@ impl Rules {
         &self.0.spec
     }
 
-    /// The learned weights that the game comes with, which only the engine can read. With
-    /// `misere=on` there are none, since they have learned to do what then loses.
+    /// The weights that the game comes with, which only the engine can read. They may have learned
+    /// other options than these.
     pub fn weights(&self) -> Option<&'static [u8]> {
-        self.0.game.weights.filter(|_| !self.is_misere())
-    }
-
-    /// The weights of the ladder's rungs: the game's
-    /// [frozen ones](GameType::with_ladder_weights), or else its only ones.
-    pub fn ladder_weights(&self) -> Option<&'static [u8]> {
-        self.weights().map(|current| self.0.game.ladder_weights.unwrap_or(current))
+        self.0.game.weights()
     }
 
     /// The same game with the same options at each smaller size, the smallest first.
     pub fn smaller_boards(&self) -> impl Iterator<Item = Rules> {
-        let (game, spec) = (&self.0.game, self.spec());
-        let sizes = game.sizes().iter().filter(|&size| size < spec.size().min(spec.rows()));
-        sizes.filter_map(|size| game.rules(&spec.resized(&size.to_string())).ok())
+        let least = self.spec().size().min(self.spec().rows());
+        let sizes = self.0.game.sizes().iter().filter(move |&size| size < least);
+        sizes.filter_map(|size| self.resized(size, size))
+    }
+
+    /// The same game with the same options at another size, if it has that size.
+    pub fn resized(&self, columns: i32, rows: i32) -> Option<Rules> {
+        self.0.game.rules(&self.spec().resized(&format!("{columns}x{rows}"))).ok()
     }
 
     /// The same game with `swap=off`.
     #[must_use]
     pub fn without_pie_rule(&self) -> Rules {
-        Rules(Arc::new(Shared { spec: self.spec().without_pie_rule(), ..Shared::clone(&self.0) }))
+        let spec = self.spec().without_pie_rule();
+        Rules(Arc::new(Shared { spec, derived: Arc::default(), ..Shared::clone(&self.0) }))
+    }
+
+    /// A table that is worked out from these rules once, and then shared by all their clones. There is one
+    /// of each type. It must hold no clone of the rules, or neither would ever be freed.
+    pub fn derived<T: Any + Send + Sync>(&self, work_out: impl FnOnce() -> T) -> Arc<T> {
+        let tables = || self.0.derived.lock().unwrap_or_else(PoisonError::into_inner);
+        let find = || tables().iter().find_map(|table| table.clone().downcast().ok());
+        find().unwrap_or_else(|| {
+            let table = Arc::new(work_out());
+            tables().push(table.clone());
+            table
+        })
     }
 
     /// The board.

@@ -35,4 +35,4 @@ pub(crate) use graph::Graph;
 pub(crate) use inferior::FillIn;
 pub(crate) use layout::Layout;
 pub use proof::Proof;
-pub(crate) use sides::Sides;
+pub use sides::Sides;

@@ -5,10 +5,12 @@
 
 use hexkin_core::{Colour, Outcome, Position};
 
-pub(crate) trait Sides {
+/// A position as the two sides see it. A side is named by the colour with which it started.
+pub trait Sides {
     /// The side that has a colour now, and just as well the colour that a side has now.
     fn side_of(&self, colour: Colour) -> Colour;
 
+    /// The side whose move it is.
     fn side_to_move(&self) -> Colour;
 
     /// The result, with the side that has won.

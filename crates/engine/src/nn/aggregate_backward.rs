@@ -1,19 +1,23 @@
 //! The backward passes of [`aggregate`](super::aggregate), and of the ReLU.
 
+#![allow(clippy::needless_range_loop, reason = "a cell is indexed alike in several planes")]
+
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, Simd, dispatch, f32x16};
 
 use super::Shape;
-use super::aggregate::{Graph, add_across_bridges, group_maxima, harmonics_of, sum_over};
-use super::planes::{LANES, Planes, Vector, add_to, load, store};
-use super::shape::Aggregation;
+use super::aggregate::{
+    GATHERED, Graph, SUM_SCALE, add_across_bridges, add_neighbours, first_planes, gather,
+    maximum_over, split_planes,
+};
+use super::groups::Groups;
+use super::neighbourhood::Neighbourhood;
+use super::planes::{Planes, Vector, add_to, load, load_part, parts, store, store_part};
 
 /// The gradient of a maximum goes to whichever input it was.
 #[inline(always)]
-fn where_equal<S: Simd>(simd: S, input: &Vector, maximum: &Vector, gradient: &Vector) -> f32x16<S> {
-    load(simd, input)
-        .simd_eq(load(simd, maximum))
-        .select(load(simd, gradient), f32x16::splat(simd, 0.0))
+fn where_equal<S: Simd>(input: f32x16<S>, maximum: f32x16<S>, gradient: f32x16<S>) -> f32x16<S> {
+    input.simd_eq(maximum).select(gradient, f32x16::splat(input.simd, 0.0))
 }
 
 /// A block's input, and the gradient of the loss with respect to it.
@@ -30,80 +34,105 @@ pub(super) fn aggregate_backward(
     graph: Graph<'_>,
     trunk: Trunk<'_>,
     stream: &mut Planes,
-    groups: &mut [Vec<Vector>; 2],
 ) {
     #[inline(always)]
     fn each<S: Simd>(
         simd: S,
-        shape: &Shape,
+        width: usize,
         graph: Graph<'_>,
         trunk: Trunk<'_>,
         stream: &mut Planes,
-        groups: &mut [Vec<Vector>; 2],
     ) {
-        let (Graph { neighbourhood, features }, [maxima, group_gradients]) = (graph, groups);
+        let Graph { neighbourhood, features } = graph;
         for (sum, gradient) in stream.iter_mut().zip(&trunk.gradient[..]) {
             add_to(simd, load(simd, gradient), sum);
         }
-        for (index, &aggregation) in shape.aggregations.iter().enumerate() {
-            let gradient = trunk.gradient.plane(shape.width + index);
-            match aggregation {
-                Aggregation::Neighbours(plane) => {
-                    for (neighbours, sum) in neighbourhood.rows().zip(stream.plane_mut(plane)) {
-                        add_to(simd, sum_over(simd, gradient, neighbours), sum);
-                    }
+        scatter(simd, width, neighbourhood, trunk, stream);
+        for plane in GATHERED..width {
+            let gradient = trunk.gradient.plane(width + plane);
+            add_neighbours(simd, neighbourhood, gradient, stream.plane_mut(plane));
+        }
+        add_across_bridges(simd, features, trunk.gradient.plane(2 * width), stream.plane_mut(0));
+        for (plane, groups) in (1..).zip(&features.groups) {
+            let planes = [trunk.values.plane(plane), trunk.gradient.plane(2 * width + plane)];
+            pool_groups_backward(simd, groups, planes, stream.plane_mut(plane));
+        }
+    }
+    dispatch!(Level::new(), simd => each(simd, shape.width, graph, trunk, stream));
+}
+
+/// Hands the gradients of each cell's sums and harmonics to its neighbours.
+#[inline(always)]
+fn scatter<S: Simd>(
+    simd: S,
+    width: usize,
+    neighbourhood: &Neighbourhood,
+    trunk: Trunk<'_>,
+    stream: &mut Planes,
+) {
+    let stride = trunk.values.stride;
+    let values = first_planes(trunk.values, stride);
+    let of_sums = first_planes(&trunk.gradient[width * stride..], stride);
+    let of_orders = [trunk.gradient.plane(2 * width + 3), trunk.gradient.plane(2 * width + 4)];
+    let outputs = split_planes::<GATHERED>(stream, stride, stride);
+    let zero = S::f32s::splat(simd, 0.0);
+    for (cell, axes) in neighbourhood.axes().enumerate() {
+        for part in 0..parts::<S>() {
+            let found = gather(simd, values, axes, part);
+            let of_first = load_part(simd, &of_orders[0][cell], part);
+            let of_second = load_part(simd, &of_orders[1][cell], part);
+            let mut of_sum = [zero; GATHERED];
+            for plane in 0..GATHERED {
+                of_sum[plane] = load_part(simd, &of_sums[plane][cell], part) * SUM_SCALE;
+            }
+            for axis in axes {
+                // Each factor of a dot product gets the gradient times the other.
+                let (mut even, mut odd) = (of_sum, [zero; GATHERED]);
+                for plane in 0..2 {
+                    let [cos, sin] = found.second_order[1 - plane];
+                    let along = cos.mul_add(axis.second_order[0], sin * axis.second_order[1]);
+                    even[plane] = along.mul_add(of_second, even[plane]);
+                    let [cos, sin] = found.first_order[1 - plane];
+                    odd[plane + 1] =
+                        cos.mul_add(axis.first_order[0], sin * axis.first_order[1]) * of_first;
                 }
-                Aggregation::Bridges(plane) => {
-                    add_across_bridges(simd, features, gradient, stream.plane_mut(plane))
-                }
-                Aggregation::Groups { side, plane } => {
-                    let (values, sums) = (trunk.values.plane(plane), stream.plane_mut(plane));
-                    group_maxima(simd, features, side, values, maxima);
-                    group_gradients[..features.group_counts[side]].fill([0.0; LANES]);
-                    for &(cell, group) in &features.members[side] {
-                        add_to(
-                            simd,
-                            load(simd, &gradient[cell.index()]),
-                            &mut group_gradients[usize::from(group)],
-                        );
-                    }
-                    for &(cell, group) in &features.members[side] {
-                        let (cell, group) = (cell.index(), usize::from(group));
-                        let share = where_equal(
-                            simd,
-                            &values[cell],
-                            &maxima[group],
-                            &group_gradients[group],
-                        );
-                        add_to(simd, share, &mut sums[cell]);
-                    }
-                }
-                Aggregation::Harmonics { order, planes } => {
-                    let values = [trunk.values.plane(planes[0]), trunk.values.plane(planes[1])];
-                    for ((neighbours, angles), gradient) in
-                        neighbourhood.rows_with_harmonics(order).zip(gradient)
-                    {
-                        let ([one, other], gradient) =
-                            (harmonics_of(simd, values, neighbours, angles), load(simd, gradient));
-                        for (plane, factor) in [(planes[0], other), (planes[1], one)] {
-                            let (sums, factor) = (
-                                stream.plane_mut(plane),
-                                [factor[0] * gradient, factor[1] * gradient],
-                            );
-                            for (&near, &[cos, sin]) in neighbours.iter().zip(angles) {
-                                add_to(
-                                    simd,
-                                    factor[0].mul_add(cos, factor[1] * sin),
-                                    &mut sums[usize::from(near)],
-                                );
-                            }
-                        }
-                    }
+                for plane in 0..GATHERED {
+                    let near = &mut outputs[plane][usize::from(axis.ends[0])];
+                    store_part::<S>(
+                        load_part(simd, near, part) + (even[plane] + odd[plane]),
+                        near,
+                        part,
+                    );
+                    let far = &mut outputs[plane][usize::from(axis.ends[1])];
+                    store_part::<S>(
+                        load_part(simd, far, part) + (even[plane] - odd[plane]),
+                        far,
+                        part,
+                    );
                 }
             }
         }
     }
-    dispatch!(Level::new(), simd => each(simd, shape, graph, trunk, stream, groups));
+}
+
+#[inline(always)]
+fn pool_groups_backward<S: Simd>(
+    simd: S,
+    groups: &Groups,
+    [values, gradients]: [&[Vector]; 2],
+    sums: &mut [Vector],
+) {
+    for cells in groups.iter() {
+        let maximum = maximum_over(simd, values, cells);
+        let mut gradient = f32x16::splat(simd, 0.0);
+        for &cell in cells {
+            gradient += load(simd, &gradients[usize::from(cell)]);
+        }
+        for &cell in cells {
+            let share = where_equal(load(simd, &values[usize::from(cell)]), maximum, gradient);
+            add_to(simd, share, &mut sums[usize::from(cell)]);
+        }
+    }
 }
 
 /// Adds the gradient of each channel's maximum to the cell that had it.
@@ -123,8 +152,9 @@ pub(super) fn max_pool_backward(
         sums: &mut Planes,
     ) {
         for (plane, (maximum, gradient)) in maxima.iter().zip(gradients).enumerate() {
+            let (maximum, gradient) = (load(simd, maximum), load(simd, gradient));
             for (value, sum) in values.plane(plane)[..cells].iter().zip(sums.plane_mut(plane)) {
-                add_to(simd, where_equal(simd, value, maximum, gradient), sum);
+                add_to(simd, where_equal(load(simd, value), maximum, gradient), sum);
             }
         }
     }

@@ -1,11 +1,13 @@
 //! Backpropagation: from the loss of one position to the gradient of the parameters.
 //!
 //! As in SwitchBack (Wortsman and others), activations and their gradients go through the quantised
-//! kernels, and only the weights' gradients are summed in floats.
+//! kernels, and the weights' gradients are summed more exactly.
 
-use hexkin_core::{Position, Rules};
+use std::sync::Arc;
 
-use super::aggregate::{Graph, group_buffer, sum_pool};
+use hexkin_core::Position;
+
+use super::aggregate::{Graph, sum_pool};
 use super::aggregate_backward::{
     Trunk, aggregate_backward, max_pool_backward, relu_backward, sum_pool_backward,
 };
@@ -15,41 +17,74 @@ use super::matrix::{WriteMode, add_outer_product, add_transposed_product};
 use super::model::{Matrix, Precision};
 use super::planes::{LANES, Planes, Vector};
 use super::shape::{Dense, Layer, MAX_PLANES};
-use super::{BoardFeatures, Features, Floats, Forward, Losses, Model, Network, Shape, Target};
+use super::{BoardFeatures, Features, Floats, Forward, Losses, Model, Network, Target};
 
 static NO_BIAS: [Vector; MAX_PLANES] = [[0.0; LANES]; MAX_PLANES];
 
 /// A model with the transposed matrices that the backward pass needs.
-pub(crate) struct TrainingModel {
+pub struct TrainingModel {
     model: Model,
+    precision: Precision,
     transposed: Vec<Matrix>,
 }
 
 impl TrainingModel {
-    pub(crate) fn new(network: &Network) -> TrainingModel {
+    /// The model of a network as it is now.
+    pub fn new(network: &Network) -> TrainingModel {
         TrainingModel::with_precision(network, Precision::Quantised)
     }
 
     fn with_precision(network: &Network, precision: Precision) -> TrainingModel {
         let transpose = |(layer, dense): (Layer, Dense)| {
-            let mut transposed = Floats::zeros(dense.weights().len());
-            for (row, weights) in
-                network.parameters[dense.weights()].chunks(dense.columns()).enumerate()
-            {
-                for (column, &weight) in weights.iter().enumerate() {
-                    transposed[column * dense.rows() + row] = weight;
+            let (weights, rows) = (&network.parameters[dense.weights()], dense.rows());
+            let mut transposed = vec![0.0; weights.len()];
+            for (column, line) in transposed.chunks_exact_mut(rows).enumerate() {
+                for (entry, row) in line.iter_mut().zip(weights.chunks_exact(dense.columns())) {
+                    *entry = row[column];
                 }
             }
-            Matrix::new(layer, dense, transposed, dense.inputs, precision)
+            Matrix::new(layer, dense, &transposed, dense.inputs, precision)
         };
         let transposed = network.shape.layers().map(transpose).collect();
-        TrainingModel { model: Model::with_precision(network.clone(), precision), transposed }
+        let model = Model::with_precision(network.clone(), precision);
+        TrainingModel { model, precision, transposed }
+    }
+}
+
+/// Buffers for the products that give the weights' gradients.
+#[derive(Default)]
+struct Products(#[cfg(target_arch = "x86_64")] [super::quantised::words::Words; 2]);
+
+impl Products {
+    #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+    fn add(
+        &mut self,
+        precision: Precision,
+        factors: [&Planes; 2],
+        width: usize,
+        sum: &mut [Vector],
+    ) {
+        #[cfg(target_arch = "x86_64")]
+        if precision == Precision::Quantised {
+            let level = fearless_simd::Level::new();
+            if super::quantised::words::add_transposed_product(
+                level,
+                factors,
+                width,
+                sum,
+                &mut self.0,
+            ) {
+                return;
+            }
+        }
+        add_transposed_product(factors[0], factors[1], width, sum);
     }
 }
 
 /// The sum of the parameters' gradients, and how each kind of layer adds to it.
 struct Accumulator<'a> {
-    transposed: &'a [Matrix],
+    model: &'a TrainingModel,
+    products: &'a mut Products,
     sum: &'a mut [Vector],
     cells: usize,
 }
@@ -57,13 +92,9 @@ struct Accumulator<'a> {
 impl Accumulator<'_> {
     /// Adds the gradient of a layer that is applied to each cell, and gives that of its bias.
     fn add(&mut self, layer: Layer, input: &Planes, output_gradient: &Planes) -> Vec<Vector> {
-        let dense = self.transposed[layer.index()].dense;
-        add_transposed_product(
-            input,
-            output_gradient,
-            dense.outputs,
-            &mut self.sum[dense.weight_vectors()],
-        );
+        let dense = self.model.transposed[layer.index()].dense;
+        let sum = &mut self.sum[dense.weight_vectors()];
+        self.products.add(self.model.precision, [input, output_gradient], dense.outputs, sum);
         let mut bias = vec![[0.0; LANES]; dense.outputs];
         sum_pool(output_gradient, 0..self.cells, 1.0, &mut bias);
         add_row(&mut self.sum[dense.bias_vectors()], &bias);
@@ -78,7 +109,7 @@ impl Accumulator<'_> {
         output_gradient: &Planes,
         input_gradient: &mut Planes,
     ) -> Vec<Vector> {
-        let matrix = &self.transposed[layer.index()];
+        let matrix = &self.model.transposed[layer.index()];
         matrix.multiply(
             output_gradient,
             &NO_BIAS[..matrix.dense.inputs],
@@ -95,7 +126,7 @@ impl Accumulator<'_> {
         input: &[Vector],
         output_gradient: &[Vector],
     ) -> Vec<Vector> {
-        let matrix = &self.transposed[layer.index()];
+        let matrix = &self.model.transposed[layer.index()];
         add_outer_product(input, output_gradient, &mut self.sum[matrix.dense.weight_vectors()]);
         add_row(&mut self.sum[matrix.dense.bias_vectors()], output_gradient);
         let mut input_gradient = vec![[0.0; LANES]; input.len()];
@@ -104,63 +135,81 @@ impl Accumulator<'_> {
     }
 }
 
-/// Scratch buffers for training on one board. The planes hold the gradients of [`Forward`]'s.
-pub(crate) struct Backward {
-    board: BoardFeatures,
-    features: Features,
+/// Scratch buffers for training one network on any boards. The planes hold the gradients of the
+/// forward pass's.
+pub struct Backward {
+    /// The board of the last position.
+    board: Option<(Arc<BoardFeatures>, Features)>,
     forward: Forward,
     cell_outputs: Planes,
     stream: Planes,
     trunk: Planes,
     hidden: Planes,
-    groups: [Vec<Vector>; 2],
+    products: Products,
 }
 
 impl Backward {
-    pub(crate) fn new(shape: &Shape, rules: &Rules) -> Backward {
-        let (board, cells) = (BoardFeatures::of(rules), rules.board().cell_count());
+    /// The buffers for networks of the same shape as this one.
+    pub fn new(network: &Network) -> Backward {
+        let shape = &network.shape;
         Backward {
-            features: Features::new(&board, shape),
-            board,
-            forward: Forward::for_training(shape, cells),
-            cell_outputs: Planes::zeros(1, cells),
-            stream: Planes::zeros(shape.width, cells),
-            trunk: Planes::zeros(shape.trunk(), cells),
-            hidden: Planes::zeros(shape.width, cells),
-            groups: [group_buffer(cells), group_buffer(cells)],
+            board: None,
+            forward: Forward::for_training(shape, 1),
+            cell_outputs: Planes::zeros(1, 1),
+            stream: Planes::zeros(shape.width, 1),
+            trunk: Planes::zeros(shape.trunk(), 1),
+            hidden: Planes::zeros(shape.width, 1),
+            products: Products::default(),
         }
     }
 
-    /// Adds one position's gradient to `sum`, which is laid out as the parameters are.
-    pub(crate) fn accumulate(
+    /// Adds one position's gradient to `sum`, which is laid out as the parameters are. Positions of
+    /// one board are best given together.
+    pub fn accumulate(
         &mut self,
         model: &TrainingModel,
         position: &Position,
         target: &Target<'_>,
         sum: &mut Floats,
     ) -> Losses {
-        self.features.read(&self.board, position);
-        let graph = Graph { neighbourhood: &self.board.neighbourhood, features: &self.features };
-        let (shape, cells, mut board_outputs) =
-            (&model.model.network.shape, graph.neighbourhood.cells, [[0.0; LANES]]);
+        let (shape, cells) = (&model.model.network.shape, position.board().cell_count());
+        let board = BoardFeatures::of(position.rules());
+        self.board.take_if(|(last, _)| !Arc::ptr_eq(last, &board));
+        let (board, features) = self.board.get_or_insert_with(|| {
+            self.forward.fit(cells);
+            for planes in
+                [&mut self.cell_outputs, &mut self.stream, &mut self.trunk, &mut self.hidden]
+            {
+                planes.fit(cells);
+            }
+            (board, Features::new(position.rules(), shape))
+        });
+        features.read(board, position);
+        let graph = Graph { neighbourhood: &board.neighbourhood, features };
+        let mut board_outputs = [[0.0; LANES]];
         self.forward.run(&model.model, graph);
         let forward = &self.forward;
         let losses = differentiate(
             forward,
-            &self.features.steps,
+            &features.steps,
             target,
             &mut self.cell_outputs[..cells],
             &mut board_outputs[0],
         );
 
-        let mut sum = Accumulator { transposed: &model.transposed, sum: sum.rows_mut(), cells };
+        if forward.has_run_away {
+            return losses;
+        }
+
+        let mut sum =
+            Accumulator { model, products: &mut self.products, sum: sum.rows_mut(), cells };
         let (top, width) = (&forward.blocks[shape.blocks].trunk, shape.width);
         sum.back(Layer::CellHead, top, &self.cell_outputs, &mut self.stream);
         let mut value_hidden =
             sum.back_row(Layer::ValueHead, &forward.value_hidden, &board_outputs);
         relu_backward(&mut value_hidden, &forward.value_hidden);
         let pooled = sum.back_row(Layer::ValueHidden, &forward.pooled, &value_hidden);
-        let (maxima, stones) = (width..2 * width, self.features.stones.iter().copied());
+        let (maxima, stones) = (width..2 * width, features.stones.iter().copied());
         sum_pool_backward(&pooled[..width], 0..cells, 1.0 / cells as f32, &mut self.stream);
         max_pool_backward(
             top,
@@ -168,12 +217,7 @@ impl Backward {
             [&forward.pooled[maxima.clone()], &pooled[maxima]],
             &mut self.stream,
         );
-        sum_pool_backward(
-            &pooled[2 * width..],
-            stones,
-            stone_scale(&self.features),
-            &mut self.stream,
-        );
+        sum_pool_backward(&pooled[2 * width..], stones, stone_scale(features), &mut self.stream);
 
         for (block, found) in forward.blocks[..shape.blocks].iter().enumerate().rev() {
             sum.back(Layer::Residual(block), &found.hidden, &self.stream, &mut self.hidden);
@@ -182,9 +226,9 @@ impl Backward {
             let maxima = sum.back_row(Layer::GlobalBias(block), &found.maxima, &bias);
             max_pool_backward(&found.trunk, cells, [&found.maxima, &maxima], &mut self.stream);
             let trunk = Trunk { values: &found.trunk, gradient: &self.trunk };
-            aggregate_backward(shape, graph, trunk, &mut self.stream, &mut self.groups);
+            aggregate_backward(shape, graph, trunk, &mut self.stream);
         }
-        sum.add(Layer::Embedding, &self.features.planes, &self.stream);
+        sum.add(Layer::Embedding, &features.planes, &self.stream);
         losses
     }
 }
@@ -193,6 +237,7 @@ impl Backward {
 mod tests {
     use super::*;
     use crate::NetworkSize;
+    use crate::nn::Shape;
     use crate::nn::hook_features::tests::rules_with_hooks;
     use crate::nn::loss::total;
     use hexkin_core::{Cell, Game, Rng};
@@ -208,7 +253,7 @@ mod tests {
         let cells = |cell: Cell| [0, 1, 2, 3].map(|bit| cell.index() >> bit & 1 == 1);
         let target = Target { logits: &logits, value: 0.8, cells: &cells };
         let (mut backward, mut sum) =
-            (Backward::new(&network.shape, game.rules()), Floats::zeros(network.parameters.len()));
+            (Backward::new(network), Floats::zeros(network.parameters.len()));
         let model = TrainingModel::with_precision(network, precision);
         let losses = backward.accumulate(&model, game.position(), &target, &mut sum);
         (total(&backward.forward, 25, &target, losses), sum)
@@ -224,6 +269,7 @@ mod tests {
 
     #[rstest]
     #[case::plain(network())]
+    #[case::wide(Network::new(NetworkSize::new(64, 1).unwrap(), &[], &mut Rng::new(1)))]
     #[case::with_actions(Network::random(network().shape.for_boards(&[rules_with_hooks()]), &mut Rng::new(1)))]
     fn the_gradient_is_the_slope_of_the_loss(#[case] network: Network) {
         let (_, gradient) = loss_and_gradient(&network, Precision::Float);
@@ -243,6 +289,25 @@ mod tests {
                 (slope / f64::from(length) - 1.0).abs() < 0.03,
                 "{dense:?}: {slope} against {length}"
             );
+        }
+    }
+
+    #[test]
+    fn buffers_that_served_another_board_give_the_same_gradient() {
+        let (network, mut rng) = (network(), Rng::new(1));
+        let model = TrainingModel::with_precision(&network, Precision::Float);
+        let mut reused = Backward::new(&network);
+        for size in [7, 3, 5, 9] {
+            let mut position = Position::new(&hexkin_hex::game().rules_at(size).unwrap());
+            position.play_random_move(&mut rng);
+            let logits = vec![0.0; position.steps().count()];
+            let target = Target { logits: &logits, value: 0.8, cells: &|_| [false; 4] };
+            let [one, other] = [&mut reused, &mut Backward::new(&network)].map(|backward| {
+                let mut sum = Floats::zeros(network.parameters.len());
+                backward.accumulate(&model, &position, &target, &mut sum);
+                sum.to_vec()
+            });
+            assert!(one == other, "{size}");
         }
     }
 

@@ -1,9 +1,12 @@
 //! The part of the input features that depends on the rules alone.
 
+use std::sync::{Arc, OnceLock};
+
 use hexkin_core::{Board, Cell, Colour, RegionSet, Rules, Shape, WinCondition};
 
 use super::neighbourhood::Neighbourhood;
 use super::planes::{LANES, Vector};
+use super::random_play::{self, Statistics};
 use crate::knowledge::bridges::{FarEnd, ends_carried_by};
 
 /// Distances are kept to so many regions for each colour. Any others are not seen.
@@ -12,6 +15,7 @@ pub(super) const REGIONS_EACH: usize = 16;
 pub(super) const KINDS: usize = 2;
 
 /// A goal of joining `count` of some regions, by their lanes in a row of distances.
+#[derive(Clone)]
 pub(super) struct Join {
     pub(super) lanes: Vec<usize>,
     pub(super) count: usize,
@@ -26,10 +30,15 @@ pub(super) struct Side {
     pub(super) conducting: RegionSet,
     /// Its goals, with those of one form together.
     pub(super) kinds: Vec<Vec<Join>>,
+    /// Those of its goals that lose.
+    pub(super) losing: Vec<Join>,
+    /// Whether it has no other goals than joins, so that only a stone that joins something can decide.
+    pub(super) has_only_joins: bool,
 }
 
 pub(super) struct BoardFeatures {
-    pub(super) rules: Rules,
+    /// Each region that conducts, with the colour for which it does.
+    pub(super) islands: Vec<(Colour, Vec<Cell>)>,
     pub(super) neighbourhood: Neighbourhood,
     /// For each colour to move, an input plane that says on which line each cell lies, counted from
     /// the mover's regions and from the opponent's. Edge templates depend on that.
@@ -40,15 +49,20 @@ pub(super) struct BoardFeatures {
     pub(super) spans: Vec<[Cell; 4]>,
     /// Each bridge to a region: its near end, its two carriers, and the region.
     pub(super) region_spans: Vec<([Cell; 3], usize)>,
+    statistics: OnceLock<Statistics>,
 }
 
-fn joins_in(shape: &Shape, joins: &mut Vec<(RegionSet, usize)>) {
+/// Lists a shape's joins, and tells whether it is made of nothing else.
+fn joins_in(shape: &Shape, joins: &mut Vec<(RegionSet, usize)>) -> bool {
     match shape {
-        Shape::Join { regions, count, .. } => joins.push((*regions, *count)),
-        Shape::AnyOf(parts) | Shape::AllOf(parts) => {
-            parts.iter().for_each(|part| joins_in(part, joins))
+        Shape::Join { regions, count, .. } => {
+            joins.push((*regions, *count));
+            true
         }
-        _ => {}
+        Shape::AnyOf(parts) | Shape::AllOf(parts) => {
+            parts.iter().fold(true, |all, part| all & joins_in(part, joins))
+        }
+        _ => false,
     }
 }
 
@@ -57,11 +71,12 @@ impl Side {
         let (wanted, all) = (rules.goal_regions(colour), rules.board().regions());
         let regions: Vec<usize> = wanted.iter().take(REGIONS_EACH).collect();
         let mut forms: Vec<((bool, usize, usize), Vec<Join>)> = Vec::new();
+        let mut has_only_joins = true;
         for (loses, goal) in
             [(false, rules.winning_goal(colour)), (true, rules.losing_goal(colour))]
         {
             let mut joins = Vec::new();
-            goal.into_iter().for_each(|goal| joins_in(&goal.describe().shape, &mut joins));
+            has_only_joins &= goal.is_none_or(|goal| joins_in(&goal.describe().shape, &mut joins));
             for (named, count) in joins {
                 let lanes = (0..regions.len()).filter(|&lane| named.contains(regions[lane]));
                 let join = Join {
@@ -79,8 +94,17 @@ impl Side {
         let conducts = |&region: &usize| {
             all[region].conducts() == Some(colour) || wanted.len() == 2 && wanted.contains(region)
         };
+        let losing = forms.iter().filter(|((loses, ..), _)| *loses);
+        let losing = losing.flat_map(|(_, joins)| joins.clone()).collect();
         let kinds = forms.into_iter().map(|(_, joins)| joins).take(KINDS).collect();
-        Side { regions, wanted, conducting: (0..all.len()).filter(conducts).collect(), kinds }
+        Side {
+            regions,
+            wanted,
+            conducting: (0..all.len()).filter(conducts).collect(),
+            kinds,
+            losing,
+            has_only_joins,
+        }
     }
 }
 
@@ -124,7 +148,16 @@ fn lines_of(board: &Board, side: &Side) -> Vec<[f32; LANES / 2]> {
 }
 
 impl BoardFeatures {
-    pub(super) fn of(rules: &Rules) -> BoardFeatures {
+    /// They are worked out once for rules and their clones, since that may take many random games.
+    pub(super) fn of(rules: &Rules) -> Arc<BoardFeatures> {
+        rules.derived(|| BoardFeatures::new(rules))
+    }
+
+    pub(super) fn statistics(&self, rules: &Rules) -> Statistics {
+        *self.statistics.get_or_init(|| random_play::statistics(rules))
+    }
+
+    fn new(rules: &Rules) -> BoardFeatures {
         let (board, sides) = (rules.board(), Colour::BOTH.map(|colour| Side::of(rules, colour)));
         let halves = sides.each_ref().map(|side| lines_of(board, side));
         let lines = [0, 1].map(|mover| {
@@ -135,12 +168,17 @@ impl BoardFeatures {
         });
         let needed = sides[0].wanted | sides[1].wanted;
         let mut board_features = BoardFeatures {
-            rules: rules.clone(),
-            neighbourhood: Neighbourhood::of(board),
+            islands: board
+                .regions()
+                .iter()
+                .filter_map(|region| Some((region.conducts()?, region.cells().to_vec())))
+                .collect(),
+            neighbourhood: Neighbourhood::of(board, &random_play::influences(rules)),
             lines,
             sides,
             spans: Vec::new(),
             region_spans: Vec::new(),
+            statistics: OnceLock::new(),
         };
         if rules.only_links_join() {
             return board_features;

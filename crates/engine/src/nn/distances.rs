@@ -2,11 +2,13 @@
 //!
 //! A cell has a row of distances, one lane for each colour and region, so all are relaxed at once.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, Simd, dispatch, u8x32};
 use hexkin_core::{Cell, Colour, Position, Stone};
 
 use super::BoardFeatures;
 use super::board_features::{Join, REGIONS_EACH};
+use super::neighbourhood::Neighbourhood;
 use super::open_links::OpenLinks;
 use super::planes::Planes;
 
@@ -14,7 +16,25 @@ pub(super) const FAR: u8 = u8::MAX;
 /// A way that winds to and fro more often than this is measured too long, which does no harm.
 const MAX_SWEEPS: usize = 6;
 
+/// 1 for no distance, and towards 0 for a long one, as a table.
+const fn closeness(half: f32) -> [f32; 256] {
+    let (mut table, mut distance) = ([0.0; 256], 0);
+    while distance < FAR as usize {
+        table[distance] = half / (half + distance as f32);
+        distance += 1;
+    }
+    table
+}
+
+pub(super) static NEAR: [f32; 256] = closeness(1.0);
+pub(super) static WITHIN_REACH: [f32; 256] = closeness(4.0);
+
 type Row = [u8; 2 * REGIONS_EACH];
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, row: &Row) -> u8x32<S> {
+    u8x32::from_slice(simd, row)
+}
 
 #[inline(always)]
 fn least(mut one: Row, other: &Row) -> Row {
@@ -139,41 +159,46 @@ impl Distances {
 
     /// Bellman-Ford, in sweeps to and fro.
     fn relax(&mut self, board_features: &BoardFeatures, bridges: &[[Cell; 2]]) {
-        dispatch!(Level::new(), _ => self.sweep(board_features, bridges));
+        dispatch!(Level::new(), simd => self.sweep(simd, board_features, bridges));
     }
 
     #[inline(always)]
-    fn sweep(&mut self, board_features: &BoardFeatures, bridges: &[[Cell; 2]]) {
+    fn sweep<S: Simd>(&mut self, simd: S, board_features: &BoardFeatures, bridges: &[[Cell; 2]]) {
         let (neighbourhood, count) = (&board_features.neighbourhood, self.arms.len());
         for sweep in 0..MAX_SWEEPS {
+            let is_forward = sweep % 2 == 0;
             let (arms, totals, tolls) =
                 (&mut self.arms[..count], &mut self.totals[..], &self.tolls[..count]);
             for index in 0..bridges.len() {
                 let [one, other] =
-                    bridges[if sweep % 2 == 0 { index } else { bridges.len() - 1 - index }];
+                    bridges[if is_forward { index } else { bridges.len() - 1 - index }];
                 // With the sweep, so that one pass carries a distance the whole way.
-                let (from, to) = if (one < other) == (sweep % 2 == 0) {
-                    (one.index(), other.index())
-                } else {
-                    (other.index(), one.index())
-                };
-                arms[to] = least(arms[to], &totals[from]);
-                totals[to] = plus(arms[to], &tolls[to]);
+                let (low, high) = (one.index().min(other.index()), one.index().max(other.index()));
+                let (from, to) = if is_forward { (low, high) } else { (high, low) };
+                let arm = load(simd, &arms[to]).min(load(simd, &totals[from]));
+                (arms[to], totals[to]) =
+                    (arm.to_array(), arm.saturating_add(load(simd, &tolls[to])).to_array());
             }
-            let mut has_changed = false;
+            let mut changes = u8x32::splat(simd, 0);
             for index in 0..count {
-                let cell = if sweep % 2 == 0 { index } else { count - 1 - index };
-                let mut arm = arms[cell];
-                for &near in
-                    &neighbourhood.neighbours[cell * neighbourhood.degree..][..neighbourhood.degree]
-                {
-                    arm = least(arm, &totals[usize::from(near)]);
+                let cell = if is_forward { index } else { count - 1 - index };
+                let around = &neighbourhood.neighbours[cell * neighbourhood.degree..]
+                    [..neighbourhood.degree];
+                let mut arm = load(simd, &arms[cell]);
+                for six in around.as_chunks::<{ Neighbourhood::CHUNK }>().0 {
+                    // As a tree, since each cell waits for the one before it.
+                    let mut pairs = [arm; 3];
+                    for (pair, &[one, other]) in pairs.iter_mut().zip(six.as_chunks().0) {
+                        *pair = load(simd, &totals[usize::from(one)])
+                            .min(load(simd, &totals[usize::from(other)]));
+                    }
+                    arm = arm.min(pairs[0]).min(pairs[1].min(pairs[2]));
                 }
-                let total = plus(arm, &tolls[cell]);
-                has_changed |= total != totals[cell];
-                (arms[cell], totals[cell]) = (arm, total);
+                let total = arm.saturating_add(load(simd, &tolls[cell]));
+                changes |= total ^ load(simd, &totals[cell]);
+                (arms[cell], totals[cell]) = (arm.to_array(), total.to_array());
             }
-            has_changed |= self.cross_islands(board_features);
+            let has_changed = self.cross_islands(board_features) || changes.reduce_max() > 0;
             if !has_changed && sweep > 0 {
                 return;
             }
@@ -183,14 +208,11 @@ impl Distances {
     /// Tells whether any way got shorter.
     fn cross_islands(&mut self, board_features: &BoardFeatures) -> bool {
         let mut has_changed = false;
-        for island in board_features.rules.board().regions() {
-            let Some(owner) = island.conducts() else { continue };
-            let mut best = island
-                .cells()
-                .iter()
-                .fold([FAR; _], |best, cell| least(best, &self.totals[cell.index()]));
+        for (owner, island) in &board_features.islands {
+            let mut best =
+                island.iter().fold([FAR; _], |best, cell| least(best, &self.totals[cell.index()]));
             best[REGIONS_EACH * owner.other().index()..][..REGIONS_EACH].fill(FAR);
-            for cell in island.cells() {
+            for cell in island {
                 let arm = least(best, &self.arms[cell.index()]);
                 has_changed |= std::mem::replace(&mut self.arms[cell.index()], arm) != arm;
             }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use hexkin_core::{Cell, Position, Rules};
 
 use super::aggregate::Graph;
-use super::{BoardFeatures, Features, Forward, Weights};
+use super::{BoardFeatures, Features, Forward, Model, Weights};
 
 /// A logit counts as no further below the largest than this, so that no prior is zero.
 const MIN_LOGIT: f32 = -30.0;
@@ -29,27 +29,18 @@ pub(crate) enum Evaluation {
 
 /// Evaluates the positions of one board on one thread, and holds the scratch buffers for that.
 pub(crate) struct Evaluator {
-    weights: Arc<Weights>,
+    model: Arc<Model>,
     board_features: Arc<BoardFeatures>,
     features: Features,
     forward: Forward,
 }
 
 impl Evaluator {
-    pub(crate) fn new(weights: Arc<Weights>, rules: &Rules) -> Evaluator {
-        Evaluator::sharing(weights, Arc::new(BoardFeatures::of(rules)))
-    }
-
-    /// An evaluator for another thread, which shares all but the scratch buffers with this one.
-    pub(crate) fn fork(&self) -> Evaluator {
-        Evaluator::sharing(self.weights.clone(), self.board_features.clone())
-    }
-
-    fn sharing(weights: Arc<Weights>, board_features: Arc<BoardFeatures>) -> Evaluator {
-        let features = Features::new(&board_features, &weights.model.network.shape);
-        let forward =
-            Forward::for_play(&weights.model.network.shape, board_features.neighbourhood.cells);
-        Evaluator { weights, board_features, features, forward }
+    pub(crate) fn new(weights: &Weights, rules: &Rules) -> Evaluator {
+        let (model, board_features) = (weights.model.clone(), BoardFeatures::of(rules));
+        let features = Features::new(rules, &model.network.shape);
+        let forward = Forward::for_play(&model.network.shape, rules.board().cell_count());
+        Evaluator { model, board_features, features, forward }
     }
 
     /// For each cell, the probability that each colour has a stone on it at the end.
@@ -57,7 +48,7 @@ impl Evaluator {
         self.features.read(&self.board_features, position);
         let graph =
             Graph { neighbourhood: &self.board_features.neighbourhood, features: &self.features };
-        self.forward.run(&self.weights.model, graph);
+        self.forward.run(&self.model, graph);
         let by_colour = |cell: Cell| {
             let mut owners = self.forward.owners(cell);
             owners.rotate_left(position.to_move().index());
@@ -84,7 +75,7 @@ impl Evaluator {
         }
         let graph =
             Graph { neighbourhood: &self.board_features.neighbourhood, features: &self.features };
-        self.forward.run(&self.weights.model, graph);
+        self.forward.run(&self.model, graph);
         let steps = if must_block { threats } else { &self.features.steps };
         Evaluation::Estimate { value: self.forward.value(), priors: softmax(self.logits(steps)) }
     }
@@ -95,7 +86,7 @@ impl Evaluator {
         let mut logits: Vec<(Cell, f32)> =
             cells.iter().map(|&cell| (cell, self.forward.logit(cell))).collect();
         for &action in actions {
-            let logit = if self.weights.model.network.shape.reads_hooks() {
+            let logit = if self.model.network.shape.reads_hooks() {
                 self.forward.action_logit(action.index() - count)
             } else {
                 logit_of_mean_prior(&logits)
@@ -132,10 +123,10 @@ mod tests {
 
     fn evaluate(moves: &str) -> (Evaluation, Game) {
         let rules = hexkin_hex::game().rules_at(3).unwrap();
-        let weights = Arc::new(Weights::from_bytes(rules.weights().unwrap()).unwrap());
+        let weights = Weights::from_bytes(rules.weights().unwrap()).unwrap();
         let mut game = Game::new(&rules);
         game.play_all(moves.split_whitespace()).unwrap();
-        (Evaluator::new(weights, &rules).fork().evaluate(game.position()), game)
+        (Evaluator::new(&weights, &rules).evaluate(game.position()), game)
     }
 
     #[test]

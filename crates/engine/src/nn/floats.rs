@@ -4,18 +4,29 @@ use std::ops::{Deref, DerefMut};
 
 const LINE: usize = 64;
 
+/// A slice of floats that starts on a cache line.
 #[derive(Debug, Default)]
-pub(crate) struct Floats {
+pub struct Floats {
     store: Vec<f32>,
     start: usize,
 }
 
 impl Floats {
-    pub(crate) fn zeros(length: usize) -> Floats {
+    /// So many zeros.
+    pub fn zeros(length: usize) -> Floats {
         let mut store = vec![0.0; length + LINE / 4];
         let start = store.as_ptr().align_offset(LINE).min(LINE / 4);
         store.truncate(start + length);
         Floats { store, start }
+    }
+
+    /// Changes the length. What it then holds is finite, and of no meaning.
+    pub(super) fn set_length(&mut self, length: usize) {
+        if self.start + length <= self.store.capacity() {
+            self.store.resize(self.start + length, 0.0);
+        } else {
+            *self = Floats::zeros(length);
+        }
     }
 
     #[inline(always)]

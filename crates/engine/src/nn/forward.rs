@@ -2,16 +2,20 @@
 
 use hexkin_core::{Board, Cell};
 
-use super::aggregate::{Graph, aggregate, group_buffer, max_pool, sum_pool};
+use super::aggregate::{Graph, aggregate, max_pool, sum_pool};
 use super::loss::FIRST_CELL_TARGET;
 use super::matrix::WriteMode;
 use super::planes::{LANES, Planes, Vector};
-use super::shape::Layer;
+use super::shape::{Layer, POOLINGS};
 use super::{Features, Model, Shape};
 
 /// The lane of the board's outputs that has the logit of a game's first action.
 pub(super) const FIRST_ACTION: usize = 1;
 const _: () = assert!(FIRST_ACTION + Board::MAX_ACTIONS <= LANES);
+
+/// The harmonics square their inputs in every block. So in a position unlike any that a network has
+/// learned, the activations can grow without bound.
+const MAX_ACTIVATION: f32 = 2_000.0;
 
 /// One block's activations.
 #[derive(Clone)]
@@ -32,8 +36,9 @@ pub(super) struct Forward {
     pub(super) cell_outputs: Planes,
     /// The value's logit, and from [`FIRST_ACTION`] on each action's.
     pub(super) board_outputs: [Vector; 1],
+    /// Whether the activations went past [`MAX_ACTIVATION`]. The outputs then say nothing: all are zero.
+    pub(super) has_run_away: bool,
     bias: Vec<Vector>,
-    groups: Vec<Vector>,
 }
 
 pub(super) fn sigmoid(logit: f32) -> f32 {
@@ -67,13 +72,22 @@ impl Forward {
             (Planes::zeros(shape.trunk(), cells), Planes::zeros(shape.width, cells));
         Forward {
             blocks: vec![Activations { trunk, maxima: row.clone(), hidden }; kept],
-            pooled: row.repeat(shape.poolings),
+            pooled: row.repeat(POOLINGS),
             value_hidden: row.clone(),
             cell_outputs: Planes::zeros(1, cells),
             board_outputs: [[0.0; LANES]],
+            has_run_away: false,
             bias: row,
-            groups: group_buffer(cells),
         }
+    }
+
+    /// Makes room for another board.
+    pub(super) fn fit(&mut self, cells: usize) {
+        for block in &mut self.blocks {
+            block.trunk.fit(cells);
+            block.hidden.fit(cells);
+        }
+        self.cell_outputs.fit(cells);
     }
 
     /// The policy's logit for the step on a cell.
@@ -111,7 +125,7 @@ impl Forward {
             else {
                 unreachable!("the first part is not empty")
             };
-            aggregate(shape, graph, trunk, &mut self.groups);
+            aggregate(shape, graph, trunk);
             max_pool(trunk, cells, maxima);
             model.apply_to_row(Layer::GlobalBias(block), maxima, &mut self.bias);
             add_row(&mut self.bias, model.bias(Layer::Hidden(block)));
@@ -139,6 +153,13 @@ impl Forward {
             stone_scale(graph.features),
             stone_sums,
         );
+        self.has_run_away =
+            !self.pooled.as_flattened().iter().all(|pooled| pooled.abs() < MAX_ACTIVATION);
+        if self.has_run_away {
+            self.cell_outputs.fill([0.0; LANES]);
+            self.board_outputs.fill([0.0; LANES]);
+            return;
+        }
         model.apply_to_row(Layer::ValueHidden, &self.pooled, &mut self.value_hidden);
         for activation in self.value_hidden.as_flattened_mut() {
             *activation = activation.max(0.0);
@@ -162,7 +183,7 @@ mod tests {
             Model::with_precision(network.clone(), precision),
         );
         let (mut features, mut forward) = (
-            Features::new(&board, &network.shape),
+            Features::new(position.rules(), &network.shape),
             Forward::for_play(&network.shape, position.board().cell_count()),
         );
         features.read(&board, position);
@@ -197,9 +218,8 @@ mod tests {
         let weights = Weights::from_bytes(random_hex(11, 0, 0).rules().weights().unwrap()).unwrap();
         let (mut in_value, mut in_logits) = (0.0, 0.0);
         for moves in 1..=40 {
-            let [one, other] = [Precision::Quantised, Precision::Float].map(|precision| {
-                outputs(&weights.model.network, precision, &random_hex(11, moves, 1))
-            });
+            let [one, other] = [Precision::Quantised, Precision::Float]
+                .map(|precision| outputs(weights.network(), precision, &random_hex(11, moves, 1)));
             let gaps: Vec<f32> =
                 one.iter().zip(other).map(|(one, other)| (one - other).abs()).collect();
             in_value += gaps[0] / 40.0;
@@ -233,16 +253,23 @@ mod tests {
     }
 
     #[test]
+    fn a_network_that_runs_away_has_no_opinion() {
+        let mut network = random_network(48, 8);
+        network.parameters.iter_mut().for_each(|parameter| *parameter *= 50.0);
+        let found = outputs(&network, Precision::Quantised, &random_hex(3, 2, 1));
+        assert_eq!(found, [0.5, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0]);
+    }
+
+    #[test]
     fn a_grown_network_computes_what_it_did() {
-        let (mut small, position) = (random_network(48, 2), random_hex(6, 9, 3));
-        small.shape.aggregations.remove(1);
-        (small.shape.inputs, small.shape.poolings) = (4, 2);
-        let small = Network::random(small.shape, &mut Rng::new(2));
-        let large = small.grown(&random_network(64, 4).shape, &mut Rng::new(3)).unwrap();
+        let position = random_hex(6, 9, 3);
+        let shape = Shape { inputs: 4, ..random_network(48, 2).shape };
+        let small = Network::random(shape, &mut Rng::new(2));
+        let large = small.grown(NetworkSize::new(64, 4).unwrap(), &[], &mut Rng::new(3)).unwrap();
         assert_close(
             &outputs(&small, Precision::Float, &position),
             &outputs(&large, Precision::Float, &position),
         );
-        assert!(large.grown(&small.shape, &mut Rng::new(3)).is_none());
+        assert!(large.grown(small.size(), &[], &mut Rng::new(3)).is_none());
     }
 }

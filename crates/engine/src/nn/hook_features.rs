@@ -1,4 +1,4 @@
-//! The last input plane, for what only hooks, misère and a handicap bring. A network for games
+//! The input plane for what only hooks, misère and a handicap bring. A network for games
 //! without them does not read it, and it is then not computed.
 
 use hexkin_core::{Cell, Colour, Position, Rules, Stone};
@@ -149,7 +149,7 @@ pub(super) mod tests {
         game.play_all(["a1", "b1", "e5", "low", "e4"]).unwrap();
         let shape = Shape::of(NetworkSize::default()).for_boards(&[game.rules().clone()]);
         let board = BoardFeatures::of(game.rules());
-        let mut features = Features::new(&board, &shape);
+        let mut features = Features::new(game.rules(), &shape);
         features.read(&board, game.position());
         let at = |name: &str| {
             features.planes.plane(INPUT_PLANES)[game.board().cell(name).unwrap().index()]

@@ -10,7 +10,7 @@ use super::planes::{LANES, Vector};
 
 /// The auxiliary targets of each cell: its owner at the end, as in KataGo, and whether it is in the
 /// deciding chain. Play uses none, but with them a game teaches far more than who won it.
-pub(crate) const CELL_TARGETS: usize = 4;
+pub const CELL_TARGETS: usize = 4;
 /// The lanes of a cell's outputs.
 const POLICY: usize = 0;
 pub(super) const FIRST_CELL_TARGET: usize = 1;
@@ -24,18 +24,24 @@ const SOFT_POLICY_WEIGHT: f32 = 2.0;
 const SOFT_POLICY_TEMPERATURE: f32 = 2.5;
 
 /// What the network should have said.
-pub(crate) struct Target<'a> {
-    /// The policy target's logit for each legal step, in board order. The largest is 0.
-    pub(crate) logits: &'a [f32],
-    pub(crate) value: f32,
-    pub(crate) cells: &'a dyn Fn(Cell) -> [bool; CELL_TARGETS],
+pub struct Target<'a> {
+    /// The policy target's logit for each legal step, in board order. The largest is 0. It is empty for a
+    /// position that was not searched.
+    pub logits: &'a [f32],
+    /// The mover's win probability.
+    pub value: f32,
+    /// For a cell at the end: whether it is the mover's, the opponent's, in the mover's deciding chain,
+    /// and in the opponent's.
+    pub cells: &'a dyn Fn(Cell) -> [bool; CELL_TARGETS],
 }
 
 /// Cross-entropies, in nats.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Losses {
-    pub(crate) policy: f32,
-    pub(crate) value: f32,
+pub struct Losses {
+    /// That of the policy.
+    pub policy: f32,
+    /// That of the value.
+    pub value: f32,
     soft_policy: f32,
 }
 
@@ -63,6 +69,7 @@ pub(super) fn differentiate(
         }
     }
     let count = cells.len();
+    let steps = if target.logits.is_empty() { &[] } else { steps };
     let on_cells = steps.partition_point(|step| step.index() < count);
     let logit = |step: &Cell| match step.index().checked_sub(count) {
         Some(action) => forward.action_logit(action),
@@ -82,7 +89,10 @@ pub(super) fn differentiate(
         SOFT_POLICY_TEMPERATURE,
         |cell, gradient| cells[cell.index()][SOFT_POLICY] = SOFT_POLICY_WEIGHT * gradient,
     );
-    board[0] = VALUE_WEIGHT * (forward.value() - target.value);
+    static KNOB: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| {
+        std::env::var("KNOB_VALUE").map_or(VALUE_WEIGHT, |v| v.parse().unwrap())
+    });
+    board[0] = *KNOB * (forward.value() - target.value);
     Losses { policy, soft_policy, value: binary_cross_entropy(forward.value(), target.value) }
 }
 

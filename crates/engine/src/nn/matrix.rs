@@ -28,6 +28,24 @@ impl WriteMode {
         };
         store(result, output);
     }
+
+    /// The same for a tile, with one test of the mode for all its cells.
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    pub(super) fn write_tile<S: Simd>(
+        self,
+        simd: S,
+        products: &[f32x16<S>; TILE],
+        output: &mut [Vector; TILE],
+    ) {
+        for mode in [WriteMode::Replace, WriteMode::Relu, WriteMode::Add] {
+            if self == mode {
+                for row in 0..TILE {
+                    mode.write(simd, products[row], &mut output[row]);
+                }
+            }
+        }
+    }
 }
 
 /// Whether a tile of sums two planes wide fits in the registers.
@@ -241,7 +259,7 @@ pub(super) fn add_outer_product(left: &[Vector], right: &[Vector], sum: &mut [Ve
 }
 
 /// Brings the singular values of a matrix near 1, by the quintic Newton-Schulz iteration of Muon.
-pub(crate) fn orthogonalise(matrix: &mut [f32], columns: usize) {
+pub fn orthogonalise(matrix: &mut [f32], columns: usize) {
     const COEFFICIENTS: [f32; 3] = [3.4445, -4.775, 2.0315];
     let (width, rows) = (columns / LANES, matrix.len() / columns);
     let norm = matrix.iter().map(|entry| entry * entry).sum::<f32>().sqrt() + 1e-12;

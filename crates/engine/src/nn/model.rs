@@ -18,6 +18,7 @@ pub(crate) struct Model {
 /// A layer's weights, or their transpose.
 pub(super) struct Matrix {
     pub(super) dense: Dense,
+    /// Empty where they are quantised.
     weights: Floats,
     #[cfg(target_arch = "x86_64")]
     quantised: Option<super::quantised::Quantised>,
@@ -26,12 +27,8 @@ pub(super) struct Matrix {
 /// How a model multiplies.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Precision {
-    /// In 8-bit integers in the large layers, where the processor is quicker at that.
+    /// In integers in the large layers, where the processor is quicker at that.
     Quantised,
-    /// The same in the full range of a byte, so that weights of version 1 play as they always have.
-    FullRange,
-    /// In floats throughout, for tests of the mathematics.
-    #[cfg(test)]
     Float,
 }
 
@@ -41,19 +38,26 @@ impl Matrix {
     pub(super) fn new(
         layer: Layer,
         dense: Dense,
-        weights: Floats,
+        weights: &[f32],
         width: usize,
         precision: Precision,
     ) -> Matrix {
-        let is_large = match layer {
-            Layer::Embedding => dense.inputs > FLOAT_INPUT_PLANES,
-            _ => matches!(layer, Layer::Hidden(_) | Layer::Residual(_)),
-        };
+        #[cfg(target_arch = "x86_64")]
+        if precision == Precision::Quantised
+            && matches!(layer, Layer::Embedding | Layer::Hidden(_) | Layer::Residual(_))
+            && let quantised @ Some(_) = super::quantised::Quantised::new(
+                fearless_simd::Level::new(),
+                weights.as_chunks().0,
+                width,
+            )
+        {
+            return Matrix { dense, weights: Floats::default(), quantised };
+        }
         Matrix {
             dense,
+            weights: weights.into(),
             #[cfg(target_arch = "x86_64")]
-            quantised: if is_large { quantise(&weights, width, precision) } else { None },
-            weights,
+            quantised: None,
         }
     }
 
@@ -78,28 +82,12 @@ impl Matrix {
     }
 }
 
-#[cfg(target_arch = "x86_64")]
-fn quantise(
-    weights: &Floats,
-    width: usize,
-    precision: Precision,
-) -> Option<super::quantised::Quantised> {
-    use super::quantised::{Quantised, Range};
-    let range = match precision {
-        Precision::Quantised => Range::Narrow,
-        Precision::FullRange => Range::Full,
-        #[cfg(test)]
-        Precision::Float => return None,
-    };
-    Quantised::new(fearless_simd::Level::new(), weights.rows(), width, range)
-}
-
 impl Model {
     pub(crate) fn new(network: Network) -> Model {
         let is_version_1 = network.shape.inputs <= FLOAT_INPUT_PLANES;
         Model::with_precision(
             network,
-            if is_version_1 { Precision::FullRange } else { Precision::Quantised },
+            if is_version_1 { Precision::Float } else { Precision::Quantised },
         )
     }
 
@@ -108,7 +96,7 @@ impl Model {
             Matrix::new(
                 layer,
                 dense,
-                network.parameters[dense.weights()].into(),
+                &network.parameters[dense.weights()],
                 dense.outputs,
                 precision,
             )

@@ -1,19 +1,31 @@
 //! A network's parameters: drawing them at random, and growing them into a larger shape.
 
-use hexkin_core::Rng;
+use hexkin_core::{Rng, Rules};
 
 use super::planes::{LANES, Vector};
-use super::shape::{Dense, Layer};
-use super::{Floats, Shape};
+use super::shape::{Dense, Layer, POOLINGS};
+use super::{Floats, NetworkSize, Shape};
 
+/// A shape, and the parameters of its layers.
 #[derive(Clone, Debug)]
-pub(crate) struct Network {
-    pub(crate) shape: Shape,
-    pub(crate) parameters: Floats,
+pub struct Network {
+    pub(super) shape: Shape,
+    /// Each of the [layers](Network::layers) has its part of them.
+    pub parameters: Floats,
 }
 
 impl Network {
-    pub(crate) fn random(shape: Shape, rng: &mut Rng) -> Network {
+    /// A random network of this size, with the inputs that these boards need.
+    pub fn new(size: NetworkSize, boards: &[Rules], rng: &mut Rng) -> Network {
+        Network::random(Shape::of(size).for_boards(boards), rng)
+    }
+
+    /// Its width and depth.
+    pub fn size(&self) -> NetworkSize {
+        self.shape.size()
+    }
+
+    pub(super) fn random(shape: Shape, rng: &mut Rng) -> Network {
         let mut parameters = Floats::zeros(shape.parameter_count());
         for (layer, dense) in shape.layers() {
             let gain = match layer {
@@ -30,50 +42,56 @@ impl Network {
         Network { shape, parameters }
     }
 
-    /// A network of another shape that computes the same function, as in Net2Net (Chen and others):
-    /// what is new has random inputs, and no effect until it is trained. `None` if the shape has no
-    /// room for this network.
-    pub(crate) fn grown(&self, shape: &Shape, rng: &mut Rng) -> Option<Network> {
-        let old = &self.shape;
-        let has_room = old.inputs <= shape.inputs
-            && old.width <= shape.width
-            && old.blocks <= shape.blocks
-            && old.poolings <= shape.poolings;
-        if !has_room {
+    /// A network of this size that computes the same function, and also has the inputs that these
+    /// boards need. As in Net2Net (Chen and others), what is new has random inputs, and no effect until
+    /// it is trained. `None` if the size has no room for this network.
+    pub fn grown(&self, size: NetworkSize, boards: &[Rules], rng: &mut Rng) -> Option<Network> {
+        let (old, new) = (self.shape, Shape::of(size).for_boards(boards));
+        let new = Shape { inputs: new.inputs.max(old.inputs), ..new };
+        if old.width > new.width || old.blocks > new.blocks {
             return None;
         }
-        let mut trunk: Vec<usize> = (0..old.width).collect();
-        for aggregation in &old.aggregations {
-            trunk.push(shape.width + shape.aggregations.iter().position(|new| new == aggregation)?);
-        }
-        let (mut grown, mut old_layers) = (Network::random(shape.clone(), rng), old.layers());
-        let (source, vectors) = (self.parameters.rows::<LANES>(), grown.parameters.rows_mut());
-        for (layer, new) in shape.layers() {
-            match (layer, old_layers.next()) {
-                (Layer::Hidden(_), Some((_, dense))) => {
-                    copy(source, dense, vectors, new, |plane| trunk[plane])
-                }
-                (Layer::ValueHidden, Some((_, dense))) => {
-                    copy(source, dense, vectors, new, |plane| {
-                        plane / old.width * shape.width + plane % old.width
-                    })
-                }
-                (_, Some((_, dense))) => copy(source, dense, vectors, new, |plane| plane),
-                (Layer::Residual(_), None) => vectors[new.weight_vectors()].fill([0.0; LANES]),
-                (_, None) => {}
-            }
-        }
+        // The trunk has two parts of the stream's width and then the rest, and the poolings three.
+        let moved = |layer: Layer, plane: usize| {
+            let parts = match layer {
+                Layer::Hidden(_) => 2,
+                Layer::ValueHidden => POOLINGS,
+                _ => 0,
+            };
+            plane + (plane / old.width).min(parts) * (new.width - old.width)
+        };
+        let mut grown = Network::random(new, rng);
+        grown.take_over(&self.parameters, old.layers(), moved);
         Some(grown)
     }
 
-    /// Whether the parameters from a file make a network.
-    pub(crate) fn is_sound(&self) -> bool {
+    /// Copies the parameters of a smaller network, whose input planes have `moved`. Further blocks
+    /// are given no effect.
+    pub(super) fn take_over(
+        &mut self,
+        parameters: &[f32],
+        mut layers: impl Iterator<Item = (Layer, Dense)>,
+        moved: impl Fn(Layer, usize) -> usize,
+    ) {
+        let (source, target) = (parameters.as_chunks().0, self.parameters.rows_mut());
+        for (layer, new) in self.shape.layers() {
+            match (layer, layers.next()) {
+                (_, Some((_, old))) => copy(source, old, target, new, |plane| moved(layer, plane)),
+                (Layer::Residual(_), None) => target[new.weight_vectors()].fill([0.0; LANES]),
+                (_, None) => {}
+            }
+        }
+    }
+
+    /// Whether the parameters, which may come from a file, make a network.
+    pub fn is_sound(&self) -> bool {
         self.shape.is_sound()
             && self.parameters.len() == self.shape.parameter_count()
             && self.parameters.iter().all(|parameter| parameter.abs() < 1e3)
     }
 
-    pub(crate) fn layers(&self) -> impl Iterator<Item = Dense> + use<> {
+    /// Its layers, in the order of their parameters.
+    pub fn layers(&self) -> impl Iterator<Item = Dense> + use<> {
         self.shape.layers().map(|(_, dense)| dense)
     }
 }

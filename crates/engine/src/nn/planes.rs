@@ -30,10 +30,27 @@ pub(super) fn add_to<S: Simd>(simd: S, value: f32x16<S>, vector: &mut Vector) {
     store(load(simd, vector) + value, vector);
 }
 
+/// How many of the processor's registers a vector fills. A loop with many sums takes one part at a
+/// time, so that they all stay in registers.
+pub(super) const fn parts<S: Simd>() -> usize {
+    LANES / S::f32s::LEN
+}
+
+#[inline(always)]
+pub(super) fn load_part<S: Simd>(simd: S, vector: &Vector, part: usize) -> S::f32s {
+    S::f32s::from_slice(simd, &vector[part * S::f32s::LEN..][..S::f32s::LEN])
+}
+
+#[inline(always)]
+pub(super) fn store_part<S: Simd>(value: S::f32s, vector: &mut Vector, part: usize) {
+    value.store_slice(&mut vector[part * S::f32s::LEN..][..S::f32s::LEN]);
+}
+
 /// Planes that lie one after another.
 #[derive(Clone, Debug)]
 pub(super) struct Planes {
     vectors: Floats,
+    count: usize,
     /// The tiles in use in each plane. At least one more follows, and stays zero.
     pub(super) tiles: usize,
     /// The vectors from one plane to the next.
@@ -41,11 +58,22 @@ pub(super) struct Planes {
 }
 
 impl Planes {
-    pub(super) fn zeros(planes: usize, cells: usize) -> Planes {
+    pub(super) fn zeros(count: usize, cells: usize) -> Planes {
+        let (tiles, stride) = Planes::layout(cells);
+        Planes { vectors: Floats::zeros(count * stride * LANES), count, tiles, stride }
+    }
+
+    fn layout(cells: usize) -> (usize, usize) {
         let tiles = cells.div_ceil(TILE);
         // An odd number of tiles keeps the planes out of each other's cache sets.
-        let stride = TILE * ((tiles + 1) | 1);
-        Planes { vectors: Floats::zeros(planes * stride * LANES), tiles, stride }
+        (tiles, TILE * ((tiles + 1) | 1))
+    }
+
+    /// Makes room for another board. Only what lies beyond its cells is then zero.
+    pub(super) fn fit(&mut self, cells: usize) {
+        (self.tiles, self.stride) = Planes::layout(cells);
+        self.vectors.set_length(self.count * self.stride * LANES);
+        (0..self.count).for_each(|plane| self.plane_mut(plane)[cells..].fill([0.0; LANES]));
     }
 
     /// The place of a vector that is zero in every plane, which stands in for a missing neighbour.
@@ -67,6 +95,18 @@ impl Planes {
     #[inline(always)]
     pub(super) fn tile(&self, plane: usize, tile: usize) -> &[Vector; TILE] {
         &self.as_chunks().0[plane * (self.stride / TILE) + tile]
+    }
+
+    /// One tile of each of the first planes.
+    #[inline(always)]
+    pub(super) fn tiles_at(
+        &self,
+        tile: usize,
+        planes: usize,
+    ) -> impl Iterator<Item = &[Vector; TILE]> {
+        let step = self.stride / TILE;
+        assert!(tile < step);
+        self.as_chunks().0[..planes * step].chunks_exact(step).map(move |plane| &plane[tile])
     }
 
     #[inline(always)]

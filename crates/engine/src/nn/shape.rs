@@ -4,13 +4,14 @@ use std::ops::Range;
 
 use hexkin_core::Rules;
 
-use super::features::INPUT_PLANES;
+use super::aggregate::{FURTHER_PLANES, GATHERED};
+use super::features::{ALL_INPUT_PLANES, INPUT_PLANES};
 use super::hook_features;
 use super::planes::LANES;
 
 /// The most planes that a layer reads or writes.
-pub(super) const MAX_PLANES: usize = 32;
-/// So that a weights file stays under 2 MiB, with room for the plane of hooks on top.
+pub(super) const MAX_PLANES: usize = 21;
+/// So that a weights file stays under 2 MiB, with room for the further input planes on top.
 const MAX_PARAMETERS: usize = 520_000;
 const MAX_BLOCKS: usize = 64;
 
@@ -54,39 +55,22 @@ impl Default for NetworkSize {
     }
 }
 
-/// One plane of what a cell gathers from other cells in a block. The numbers are planes of the
-/// residual stream.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Aggregation {
-    /// The sum over the cell's neighbours.
-    Neighbours(usize),
-    /// The sum over the far ends of its open bridges.
-    Bridges(usize),
-    /// For each group of one side that the cell is in or beside, the maximum in and round it. It
-    /// crosses a group in one step, however long that is. Side 0 is the mover's.
-    Groups { side: usize, plane: usize },
-    /// The dot product of two planes' circular harmonics over the neighbours, as in Harmonic Networks
-    /// (Worrall and others). Order 1 tells whether two things lie on the same side of the cell or on
-    /// opposite sides, and order 2 whether they lie on one line. Turning or reflecting changes neither.
-    Harmonics { order: usize, planes: [usize; 2] },
-}
+/// The value head pools the stream by its mean, its maximum, and its sum over the stones.
+pub(super) const POOLINGS: usize = 3;
 
 /// All sizes are in planes.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Shape {
     /// How many of the input planes it reads.
     pub(super) inputs: usize,
     /// Of the residual stream, and of each hidden layer.
     pub(super) width: usize,
     pub(super) blocks: usize,
-    pub(super) aggregations: Vec<Aggregation>,
-    /// The value head pools the stream by its mean and its maximum, and with 3 also by its sum over the stones.
-    pub(super) poolings: usize,
 }
 
 /// A dense layer: rows of weights, and then one of biases.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Dense {
+pub struct Dense {
     /// Its first vector among the parameters.
     start: usize,
     pub(super) inputs: usize,
@@ -103,19 +87,23 @@ impl Dense {
         start..start + self.outputs
     }
 
-    pub(crate) fn weights(self) -> Range<usize> {
+    /// Where its weights lie among the parameters, row by row.
+    pub fn weights(self) -> Range<usize> {
         LANES * self.start..LANES * self.weight_vectors().end
     }
 
-    pub(crate) fn biases(self) -> Range<usize> {
+    /// Where its biases lie.
+    pub fn biases(self) -> Range<usize> {
         self.weights().end..LANES * self.bias_vectors().end
     }
 
-    pub(crate) fn rows(self) -> usize {
+    /// The channels that it reads.
+    pub fn rows(self) -> usize {
         LANES * self.inputs
     }
 
-    pub(crate) fn columns(self) -> usize {
+    /// The channels that it writes.
+    pub fn columns(self) -> usize {
         LANES * self.outputs
     }
 }
@@ -149,29 +137,17 @@ impl Layer {
 }
 
 impl Shape {
-    /// The shape that training gives a network of this size.
-    pub(crate) fn of(size: NetworkSize) -> Shape {
-        let width = size.channels / LANES;
-        let mut aggregations: Vec<Aggregation> = (0..width).map(Aggregation::Neighbours).collect();
-        aggregations.extend([
-            Aggregation::Bridges(0),
-            Aggregation::Groups { side: 0, plane: 1 },
-            Aggregation::Groups { side: 1, plane: 2 },
-            Aggregation::Harmonics { order: 1, planes: [1, 2] },
-            Aggregation::Harmonics { order: 2, planes: [0, 1] },
-        ]);
-        Shape { inputs: INPUT_PLANES, width, blocks: size.blocks, aggregations, poolings: 3 }
+    /// The shape of this size that reads only what every game needs.
+    pub(super) fn of(size: NetworkSize) -> Shape {
+        Shape { inputs: INPUT_PLANES, width: size.channels / LANES, blocks: size.blocks }
     }
 
-    /// The same shape, but it reads the plane of hooks if any of these boards has a use for that.
-    pub(crate) fn for_boards(self, boards: &[Rules]) -> Shape {
-        let is_needed = boards.iter().any(hook_features::is_needed);
-        Shape { inputs: if is_needed { INPUT_PLANES + 1 } else { self.inputs }, ..self }
-    }
-
-    /// The same shape, with any further input planes that another reads.
-    pub(crate) fn reading_all_of(self, other: &Shape) -> Shape {
-        Shape { inputs: self.inputs.max(other.inputs), ..self }
+    /// The same shape, but it reads all input planes if there is a use for them on these boards.
+    pub(super) fn for_boards(self, boards: &[Rules]) -> Shape {
+        let has_several_games =
+            boards.iter().any(|rules| rules.spec().name() != boards[0].spec().name());
+        let is_needed = has_several_games || boards.iter().any(hook_features::is_needed);
+        Shape { inputs: if is_needed { ALL_INPUT_PLANES } else { self.inputs }, ..self }
     }
 
     /// Whether it reads the plane of hooks. Only such a network has learned logits for actions.
@@ -179,22 +155,36 @@ impl Shape {
         self.inputs > INPUT_PLANES
     }
 
-    pub(crate) fn size(&self) -> NetworkSize {
+    /// Whether it reads the plane that describes the rules.
+    pub(super) fn reads_rules(&self) -> bool {
+        self.inputs == ALL_INPUT_PLANES
+    }
+
+    pub(super) fn size(&self) -> NetworkSize {
         NetworkSize { channels: LANES * self.width, blocks: self.blocks }
     }
 
     /// The planes that a block's hidden layer reads: the stream, and then the aggregations.
     pub(super) fn trunk(&self) -> usize {
-        self.width + self.aggregations.len()
+        2 * self.width + FURTHER_PLANES
     }
 
     /// The layers, in the order of their parameters.
     pub(super) fn layers(&self) -> impl Iterator<Item = (Layer, Dense)> + use<> {
-        let (width, trunk) = (self.width, self.trunk());
+        self.layers_with(self.trunk(), POOLINGS)
+    }
+
+    /// The same for a network from a file, which may have fewer aggregations and poolings.
+    pub(super) fn layers_with(
+        &self,
+        trunk: usize,
+        poolings: usize,
+    ) -> impl Iterator<Item = (Layer, Dense)> + use<> {
+        let width = self.width;
         let ends = [
             (Layer::Embedding, self.inputs, width),
             (Layer::CellHead, width, 1),
-            (Layer::ValueHidden, self.poolings * width, width),
+            (Layer::ValueHidden, poolings * width, width),
             (Layer::ValueHead, width, 1),
         ];
         let blocks = (0..self.blocks).flat_map(move |block| {
@@ -218,20 +208,11 @@ impl Shape {
 
     /// Whether a shape from a file can be run. Nothing is allocated for one that cannot.
     pub(super) fn is_sound(&self) -> bool {
-        let reads_the_stream = |aggregation: &Aggregation| match *aggregation {
-            Aggregation::Neighbours(plane) | Aggregation::Bridges(plane) => plane < self.width,
-            Aggregation::Groups { side, plane } => side < 2 && plane < self.width,
-            Aggregation::Harmonics { order, planes } => {
-                (1..=2).contains(&order) && planes.iter().all(|&plane| plane < self.width)
-            }
-        };
-        let for_hooks = usize::from(self.reads_hooks()) * LANES * LANES * self.width;
-        (1..=INPUT_PLANES + 1).contains(&self.inputs)
-            && (3..=8).contains(&self.width)
+        let for_further_inputs =
+            self.inputs.saturating_sub(INPUT_PLANES) * LANES * LANES * self.width;
+        (1..=ALL_INPUT_PLANES).contains(&self.inputs)
+            && (GATHERED..=8).contains(&self.width)
             && (1..=MAX_BLOCKS).contains(&self.blocks)
-            && (2..=3).contains(&self.poolings)
-            && self.trunk() <= MAX_PLANES
-            && self.aggregations.iter().all(reads_the_stream)
-            && self.parameter_count() <= MAX_PARAMETERS + for_hooks
+            && self.parameter_count() <= MAX_PARAMETERS + for_further_inputs
     }
 }

@@ -8,25 +8,32 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::shape::Aggregation;
-use super::{Model, Network, PuctConstants, Shape, Weights, WeightsError};
+use super::shape::{Layer, POOLINGS};
+use super::weights::{Calibration, Learned};
+use super::{Floats, Levels, Model, Network, PuctConstants, Shape, Weights, WeightsError};
 
 const MARK: &[u8] = b"hexkin weights\n";
 
 /// A mark, a format version, a checksum, and the postcard encoding that it is a sum of.
-pub(crate) struct Envelope<'a> {
-    pub(crate) version: u32,
-    pub(crate) checksum: u64,
+pub struct Envelope<'a> {
+    /// The version of the format.
+    pub version: u32,
+    checksum: u64,
     body: &'a [u8],
 }
 
 impl<'a> Envelope<'a> {
-    pub(crate) fn seal(mark: &[u8], version: u32, contents: &impl Serialize) -> Vec<u8> {
+    /// The bytes of a file with these contents.
+    pub fn seal(mark: &[u8], version: u32, contents: &impl Serialize) -> Vec<u8> {
         let body = postcard::to_stdvec(contents).expect("it is plain data");
         [mark, &version.to_le_bytes(), &xxh3_64(&body).to_le_bytes(), &body].concat()
     }
 
-    pub(crate) fn open(mark: &[u8], bytes: &'a [u8]) -> Result<Envelope<'a>, WeightsError> {
+    /// Reads the head of a file.
+    ///
+    /// # Errors
+    /// If it has another mark, or is cut short.
+    pub fn open(mark: &[u8], bytes: &'a [u8]) -> Result<Envelope<'a>, WeightsError> {
         let rest = bytes.strip_prefix(mark).ok_or(WeightsError::Foreign)?;
         let (version, rest) = rest.split_first_chunk().ok_or(WeightsError::Damaged)?;
         let (checksum, body) = rest.split_first_chunk().ok_or(WeightsError::Damaged)?;
@@ -37,7 +44,11 @@ impl<'a> Envelope<'a> {
         })
     }
 
-    pub(crate) fn contents<T: DeserializeOwned>(&self) -> Result<T, WeightsError> {
+    /// What it holds.
+    ///
+    /// # Errors
+    /// If that is damaged.
+    pub fn contents<T: DeserializeOwned>(&self) -> Result<T, WeightsError> {
         if xxh3_64(self.body) != self.checksum {
             return Err(WeightsError::Damaged);
         }
@@ -45,9 +56,9 @@ impl<'a> Envelope<'a> {
     }
 }
 
-/// Version 1 has one shape, whose depth follows from the number of parameters.
+/// Weights of version 1, as a checkpoint holds them too. They have one shape, whose depth follows from the number of parameters.
 #[derive(Deserialize)]
-pub(crate) struct WeightsV1 {
+pub struct WeightsV1 {
     game: String,
     positions: u64,
     c_puct: f32,
@@ -55,8 +66,9 @@ pub(crate) struct WeightsV1 {
     parameters: Vec<f32>,
 }
 
-#[derive(Serialize, Deserialize)]
-pub(crate) struct WeightsV2 {
+/// Weights of version 2, as a checkpoint holds them too. They list their aggregations.
+#[derive(Deserialize)]
+pub struct WeightsV2 {
     games: Vec<String>,
     positions: u64,
     c_puct: f32,
@@ -69,12 +81,34 @@ pub(crate) struct WeightsV2 {
     parameters: Vec<f32>,
 }
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Deserialize)]
 enum AggregationV2 {
     Neighbours(u8),
     Bridges(u8),
     Groups(u8, u8),
     Harmonics(u8, [u8; 2]),
+}
+
+#[derive(Serialize, Deserialize)]
+struct WeightsV3 {
+    /// Each game's spec and fingerprint.
+    learned: Vec<(String, Option<u64>)>,
+    positions: u64,
+    c_puct: f32,
+    fpu_reduction: f32,
+    levels: Option<LevelsV3>,
+    inputs: u8,
+    width: u8,
+    blocks: u8,
+    parameters: Vec<f32>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct LevelsV3 {
+    fingerprint: u64,
+    positions: u64,
+    anchor_sims: u64,
+    noises: [f32; 13],
 }
 
 impl From<WeightsV1> for WeightsV2 {
@@ -105,64 +139,100 @@ impl From<WeightsV1> for WeightsV2 {
     }
 }
 
-impl From<&Weights> for WeightsV2 {
-    fn from(weights: &Weights) -> WeightsV2 {
-        let Network { shape, parameters } = &weights.model.network;
-        let store = |&aggregation: &Aggregation| match aggregation {
-            Aggregation::Neighbours(plane) => AggregationV2::Neighbours(plane as u8),
-            Aggregation::Bridges(plane) => AggregationV2::Bridges(plane as u8),
-            Aggregation::Groups { side, plane } => AggregationV2::Groups(side as u8, plane as u8),
-            Aggregation::Harmonics { order, planes } => {
-                AggregationV2::Harmonics(order as u8, planes.map(|plane| plane as u8))
-            }
-        };
-        WeightsV2 {
-            games: weights.games.clone(),
-            positions: weights.positions,
-            c_puct: weights.constants.c_puct,
-            fpu_reduction: weights.constants.fpu_reduction,
-            inputs: shape.inputs as u8,
-            width: shape.width as u8,
-            blocks: shape.blocks as u8,
-            poolings: shape.poolings as u8,
-            aggregations: shape.aggregations.iter().map(store).collect(),
-            parameters: parameters.to_vec(),
+impl WeightsV2 {
+    /// The parameters as version 3 lays them out, with zeros for the aggregations and the pooling
+    /// that these lack. `None` if they do not fit their shape.
+    fn padded_parameters(&self) -> Option<Vec<f32>> {
+        use AggregationV2::{Bridges, Groups, Harmonics, Neighbours};
+        let [inputs, width, blocks] = [self.inputs, self.width, self.blocks].map(usize::from);
+        let shape = Some(Shape { inputs, width, blocks }).filter(Shape::is_sound)?;
+        let further =
+            [Bridges(0), Groups(0, 1), Groups(1, 2), Harmonics(1, [1, 2]), Harmonics(2, [0, 1])];
+        let all: Vec<AggregationV2> = (0..self.width).map(Neighbours).chain(further).collect();
+        let mut trunk: Vec<usize> = (0..width).collect();
+        for aggregation in &self.aggregations {
+            trunk.push(width + all.iter().position(|known| known == aggregation)?);
         }
+        let poolings = Some(self.poolings.into()).filter(|count| (2..=POOLINGS).contains(count))?;
+        let layers = || shape.layers_with(trunk.len(), poolings);
+        if layers().last()?.1.biases().end != self.parameters.len() {
+            return None;
+        }
+        let mut network = Network { shape, parameters: Floats::zeros(shape.parameter_count()) };
+        network.take_over(&self.parameters, layers(), |layer, plane| match layer {
+            Layer::Hidden(_) => trunk[plane],
+            _ => plane,
+        });
+        Some(network.parameters.to_vec())
     }
 }
 
 impl TryFrom<WeightsV2> for Weights {
     type Error = WeightsError;
 
-    fn try_from(stored: WeightsV2) -> Result<Weights, WeightsError> {
-        let load = |&aggregation: &AggregationV2| match aggregation {
-            AggregationV2::Neighbours(plane) => Aggregation::Neighbours(plane.into()),
-            AggregationV2::Bridges(plane) => Aggregation::Bridges(plane.into()),
-            AggregationV2::Groups(side, plane) => {
-                Aggregation::Groups { side: side.into(), plane: plane.into() }
-            }
-            AggregationV2::Harmonics(order, planes) => {
-                Aggregation::Harmonics { order: order.into(), planes: planes.map(usize::from) }
-            }
+    fn try_from(old: WeightsV2) -> Result<Weights, WeightsError> {
+        let stored = WeightsV3 {
+            parameters: old.padded_parameters().ok_or(WeightsError::Damaged)?,
+            learned: old.games.into_iter().map(|name| (name, None)).collect(),
+            positions: old.positions,
+            c_puct: old.c_puct,
+            fpu_reduction: old.fpu_reduction,
+            levels: None,
+            inputs: old.inputs,
+            width: old.width,
+            blocks: old.blocks,
         };
-        let shape = Shape {
-            inputs: stored.inputs.into(),
-            width: stored.width.into(),
-            blocks: stored.blocks.into(),
-            poolings: stored.poolings.into(),
-            aggregations: stored.aggregations.iter().map(load).collect(),
-        };
-        let network = Network { shape, parameters: stored.parameters[..].into() };
-        let WeightsV2 { games, positions, c_puct, fpu_reduction, .. } = stored;
-        let has_sound_constants =
-            (0.01..100.0).contains(&c_puct) && (0.0..10.0).contains(&fpu_reduction);
-        if games.is_empty() || !has_sound_constants || !network.is_sound() {
+        stored.load()
+    }
+}
+
+impl WeightsV3 {
+    fn of(weights: &Weights) -> WeightsV3 {
+        let Network { shape, parameters } = weights.network();
+        let learned = weights.learned.iter().map(|game| (game.spec.clone(), game.fingerprint));
+        let levels =
+            weights.calibration.map(|Calibration { fingerprint, positions, levels }| LevelsV3 {
+                fingerprint,
+                positions,
+                anchor_sims: levels.anchor_sims,
+                noises: levels.noises,
+            });
+        WeightsV3 {
+            learned: learned.collect(),
+            positions: weights.positions,
+            c_puct: weights.constants.c_puct,
+            fpu_reduction: weights.constants.fpu_reduction,
+            levels,
+            inputs: shape.inputs as u8,
+            width: shape.width as u8,
+            blocks: shape.blocks as u8,
+            parameters: parameters.to_vec(),
+        }
+    }
+
+    fn load(self) -> Result<Weights, WeightsError> {
+        let WeightsV3 { positions, c_puct, fpu_reduction, .. } = self;
+        let [inputs, width, blocks] = [self.inputs, self.width, self.blocks].map(usize::from);
+        let shape = Shape { inputs, width, blocks };
+        let network = Network { shape, parameters: self.parameters[..].into() };
+        let calibration =
+            self.levels.map(|LevelsV3 { fingerprint, positions, anchor_sims, noises }| {
+                Calibration { fingerprint, positions, levels: Levels { anchor_sims, noises } }
+            });
+        let is_sound = !self.learned.is_empty()
+            && (0.01..100.0).contains(&c_puct)
+            && (0.0..10.0).contains(&fpu_reduction)
+            && calibration.is_none_or(|calibration| calibration.levels.are_sound())
+            && network.is_sound();
+        if !is_sound {
             return Err(WeightsError::Damaged);
         }
+        let learned = self.learned.into_iter();
         Ok(Weights {
-            games,
+            learned: learned.map(|(spec, fingerprint)| Learned { spec, fingerprint }).collect(),
             positions,
             constants: PuctConstants { c_puct, fpu_reduction },
+            calibration,
             model: Arc::new(Model::new(network)),
         })
     }
@@ -170,16 +240,16 @@ impl TryFrom<WeightsV2> for Weights {
 
 pub(super) fn read_weights(bytes: &[u8]) -> Result<Weights, WeightsError> {
     let envelope = Envelope::open(MARK, bytes)?;
-    let stored: WeightsV2 = match envelope.version {
-        1 => envelope.contents::<WeightsV1>()?.into(),
-        2 => envelope.contents()?,
-        later => return Err(WeightsError::Format(later)),
-    };
-    stored.try_into()
+    match envelope.version {
+        1 => WeightsV2::from(envelope.contents::<WeightsV1>()?).try_into(),
+        2 => envelope.contents::<WeightsV2>()?.try_into(),
+        3 => envelope.contents::<WeightsV3>()?.load(),
+        later => Err(WeightsError::Format(later)),
+    }
 }
 
 pub(super) fn write_weights(weights: &Weights) -> Vec<u8> {
-    Envelope::seal(MARK, 2, &WeightsV2::from(weights))
+    Envelope::seal(MARK, 3, &WeightsV3::of(weights))
 }
 
 #[cfg(test)]
@@ -187,27 +257,48 @@ mod tests {
     use super::*;
     use rstest::rstest;
 
-    fn stored() -> WeightsV2 {
-        (&read_weights(hexkin_hex::game().rules_at(3).unwrap().weights().unwrap()).unwrap()).into()
+    fn stored() -> WeightsV3 {
+        let rules = hexkin_hex::game().rules_at(3).unwrap();
+        let weights = read_weights(rules.weights().unwrap()).unwrap();
+        WeightsV3::of(&weights.with_levels(&rules, Levels::default()))
     }
 
     #[test]
     fn weights_come_back_as_they_were_written() {
-        let bytes = Envelope::seal(MARK, 2, &stored());
+        let bytes = Envelope::seal(MARK, 3, &stored());
         assert_eq!(write_weights(&read_weights(&bytes).unwrap()), bytes);
     }
 
     #[rstest]
-    #[case::huge(WeightsV2 { width: 255, blocks: 255, ..stored() })]
-    #[case::deeper_than_its_parameters(WeightsV2 { blocks: 20, ..stored() })]
-    #[case::unknown_inputs(WeightsV2 { inputs: 200, ..stored() })]
-    #[case::no_such_plane(WeightsV2 { aggregations: vec![AggregationV2::Bridges(9); stored().aggregations.len()], ..stored() })]
-    #[case::not_a_number(WeightsV2 { parameters: vec![f32::NAN; stored().parameters.len()], ..stored() })]
-    #[case::no_game(WeightsV2 { games: Vec::new(), ..stored() })]
-    fn a_shape_that_cannot_run_is_refused(#[case] stored: WeightsV2) {
-        assert_eq!(
-            read_weights(&Envelope::seal(MARK, 2, &stored)).unwrap_err(),
-            WeightsError::Damaged
-        );
+    #[case::huge(WeightsV3 { width: 255, blocks: 255, ..stored() })]
+    #[case::deeper_than_its_parameters(WeightsV3 { blocks: 20, ..stored() })]
+    #[case::unknown_inputs(WeightsV3 { inputs: 200, ..stored() })]
+    #[case::not_a_number(WeightsV3 { parameters: vec![f32::NAN; stored().parameters.len()], ..stored() })]
+    #[case::no_game(WeightsV3 { learned: Vec::new(), ..stored() })]
+    #[case::endless_search(WeightsV3 { levels: Some(LevelsV3 { noises: [0.0; 13], ..stored().levels.unwrap() }), ..stored() })]
+    fn weights_that_cannot_run_are_refused(#[case] stored: WeightsV3) {
+        let refusal = read_weights(&Envelope::seal(MARK, 3, &stored)).unwrap_err();
+        assert_eq!(refusal, WeightsError::Damaged);
+    }
+
+    #[rstest]
+    #[case::no_such_plane(|old: &mut WeightsV2| old.aggregations[0] = AggregationV2::Bridges(9))]
+    #[case::too_few_parameters(|old: &mut WeightsV2| old.parameters.truncate(99))]
+    #[case::huge(|old: &mut WeightsV2| old.blocks = 255)]
+    fn older_weights_that_cannot_run_are_refused(#[case] damage: fn(&mut WeightsV2)) {
+        let old = || {
+            let (game, parameters) = ("hex".to_owned(), vec![0.0; 9_344 + 11_664]);
+            WeightsV2::from(WeightsV1 {
+                game,
+                positions: 0,
+                c_puct: 1.0,
+                fpu_reduction: 0.1,
+                parameters,
+            })
+        };
+        assert!(Weights::try_from(old()).is_ok());
+        let mut damaged = old();
+        damage(&mut damaged);
+        assert_eq!(Weights::try_from(damaged).unwrap_err(), WeightsError::Damaged);
     }
 }

@@ -1,8 +1,9 @@
 //! The players: the [`Player`] trait, the specs that name one, and each kind that hexkin has.
 
-mod family;
+mod builtin;
 mod mcts;
 mod outside;
+mod pairing;
 mod player;
 mod solver;
 mod spec;
@@ -13,6 +14,7 @@ mod weights_choice;
 
 pub use mcts::Mcts;
 pub use outside::stop_outside_engines;
+pub use pairing::{Pairing, PlayedPair};
 pub use player::{Choice, Player, PlayerError, RandomPlayer};
 pub use spec::{PlayerSpec, Rung};
 pub use spec_error::PlayerSpecError;

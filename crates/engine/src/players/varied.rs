@@ -24,7 +24,7 @@ pub(super) struct VariedPlayer {
 impl VariedPlayer {
     pub(super) fn new(settings: Settings, seed: u64) -> VariedPlayer {
         let mut rng = Rng::new(seed);
-        let root_noise = settings.root_noise.max(LOST_NOISE);
+        let root_noise = Some(settings.root_noise.unwrap_or(0.0).max(LOST_NOISE));
         VariedPlayer {
             careful: Mcts::new(settings.clone(), rng.next_u64()),
             loose: Mcts::new(Settings { root_noise, ..settings.clone() }, rng.next_u64()),
@@ -43,7 +43,7 @@ impl Player for VariedPlayer {
         let budgets = OPENING_BUDGETS.get(game.moves().len()).copied().unwrap_or(1);
         let searcher = if self.is_losing { &mut self.loose } else { &mut self.careful };
         let Settings { playout_sims, network_sims, .. } = self.settings;
-        searcher.set_sims(budgets * playout_sims, budgets * network_sims);
+        searcher.set_sims(budgets * playout_sims, budgets * network_sims.unwrap_or(1));
         let choice = searcher.choose(game, control)?;
         self.is_losing = choice.value.is_some_and(|value| value < LOST_VALUE);
         Ok(choice)

@@ -1,33 +1,26 @@
 //! The `weights` of a player spec.
 
 use std::fmt;
-use std::fs::File;
-use std::io::Read;
+use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use hexkin_core::Rules;
+use hexkin_core::words::quoted;
 
-use super::family;
 use super::player::PlayerError;
-use crate::nn::{FAMILY, Weights};
-
-/// No weights come near this, so a larger file is something else.
-const MAX_BYTES: u64 = 16 << 20;
-
-/// Weights, or why they cannot be used.
-type Loaded = Result<Arc<Weights>, String>;
+use crate::nn::{Weights, WeightsError, notify};
 
 #[derive(Clone, Debug)]
 pub(crate) enum WeightsChoice {
-    /// The game's own, or else the family network if that beats playouts.
+    /// See [`Weights::builtin`].
     Builtin,
     Family,
-    /// The frozen ones that the rungs play with.
-    Ladder,
     None,
     /// A file is read once for all the players of a spec, so that a match is not changed by a
     /// training run that replaces it.
-    File(String, Arc<OnceLock<Loaded>>),
+    File(String, Arc<OnceLock<Result<Weights, WeightsError>>>),
+    /// Weights that a program has handed over.
+    Given(Box<Weights>),
 }
 
 impl WeightsChoice {
@@ -35,7 +28,6 @@ impl WeightsChoice {
         match text.to_lowercase().as_str() {
             "builtin" => Some(WeightsChoice::Builtin),
             "family" => Some(WeightsChoice::Family),
-            "ladder" => Some(WeightsChoice::Ladder),
             "none" => Some(WeightsChoice::None),
             _ if text.is_empty() || text.contains(char::is_control) => None,
             _ => Some(WeightsChoice::File(text.to_owned(), Arc::default())),
@@ -43,52 +35,45 @@ impl WeightsChoice {
     }
 
     /// The weights for a game, if there are any.
-    pub(crate) fn load(&self, rules: &Rules) -> Result<Option<Arc<Weights>>, PlayerError> {
-        let weights = match (self, rules.weights()) {
-            (WeightsChoice::Family, _) => builtin(FAMILY),
-            (WeightsChoice::Builtin, None) if family::beats_playouts(rules) => builtin(FAMILY),
-            (WeightsChoice::None, _) | (WeightsChoice::Builtin, None) => return Ok(None),
-            (WeightsChoice::Builtin, Some(bytes)) => builtin(bytes),
-            (WeightsChoice::Ladder, _) => match rules.ladder_weights() {
-                Some(bytes) => builtin(bytes),
-                None => return Ok(None),
-            },
-            (WeightsChoice::File(path, loaded), _) => loaded
-                .get_or_init(|| parse(&read(path).map_err(|error| error.to_string())?))
-                .clone(),
+    pub(crate) fn load(&self, rules: &Rules) -> Result<Option<Weights>, PlayerError> {
+        let weights = match self {
+            WeightsChoice::Builtin => {
+                Weights::builtin(rules).map(|found| found.map(|(_, weights)| weights))
+            }
+            WeightsChoice::Family => Ok(Some(Weights::family())),
+            WeightsChoice::None => Ok(None),
+            WeightsChoice::File(path, loaded) => {
+                let weights = loaded.get_or_init(|| Weights::read(Path::new(path))).clone();
+                weights.inspect(|weights| tell_of_other_rules(path, weights, rules)).map(Some)
+            }
+            WeightsChoice::Given(weights) => Ok(Some(Weights::clone(weights))),
         };
-        let checked = weights.and_then(|weights| {
-            weights.check_game(rules).map(|()| Some(weights)).map_err(|error| error.to_string())
-        });
-        checked.map_err(|problem| {
+        weights.map_err(|problem| {
             PlayerError::Failed(format!("cannot use the weights {self}: {problem}"))
         })
     }
 }
 
-fn parse(bytes: &[u8]) -> Loaded {
-    Weights::from_bytes(bytes).map(Arc::new).map_err(|error| error.to_string())
-}
-
-fn builtin(bytes: &'static [u8]) -> Loaded {
-    Weights::built_in(bytes).map_err(|error| error.to_string())
-}
-
-fn read(path: &str) -> std::io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    File::open(path)?.take(MAX_BYTES).read_to_end(&mut bytes)?;
-    Ok(bytes)
+fn tell_of_other_rules(path: &str, weights: &Weights, rules: &Rules) {
+    if !weights.has_learned(rules) {
+        // The same rules with no pie rule would be told of again.
+        let spec = rules.spec().to_string().replace(",swap=off", "");
+        let learned = quoted(&weights.games());
+        notify(format!(
+            "the weights {path} have learned {learned}, which has other rules than {spec}"
+        ));
+    }
 }
 
 impl fmt::Display for WeightsChoice {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            WeightsChoice::Builtin => "builtin",
-            WeightsChoice::Family => "family",
-            WeightsChoice::Ladder => "ladder",
-            WeightsChoice::None => "none",
-            WeightsChoice::File(path, _) => path,
-        })
+        match self {
+            WeightsChoice::Builtin => f.write_str("builtin"),
+            WeightsChoice::Family => f.write_str("family"),
+            WeightsChoice::None => f.write_str("none"),
+            WeightsChoice::File(path, _) => f.write_str(path),
+            WeightsChoice::Given(weights) => write!(f, "{:016x}", weights.checksum()),
+        }
     }
 }
 
@@ -110,6 +95,6 @@ mod tests {
             let rules = hexkin_hex::game().rules_at(size).unwrap();
             WeightsChoice::Builtin.load(&rules).unwrap().unwrap()
         });
-        assert!(Arc::ptr_eq(&small, &large));
+        assert!(std::ptr::eq(small.network(), large.network()));
     }
 }

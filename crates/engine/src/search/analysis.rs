@@ -14,27 +14,20 @@ pub struct Candidate {
     pub value: f64,
     /// How many simulations went into it.
     pub sims: u64,
-    /// Whether it has a `proof`, so that the value is exact.
-    pub proved: bool,
-    /// The result after this move, if that is proved. Another move may do better:
-    /// [`Analysis::proof`] is the result of the position.
+    /// The result after this move, if that is proved, and the value then exact. Another move may do
+    /// better: [`Analysis::proof`] is the result of the position.
     pub proof: Option<Proof>,
 }
 
 impl Candidate {
     pub(crate) fn estimated(mv: impl Into<Move>, value: f64, sims: u64) -> Candidate {
-        Candidate { mv: mv.into(), value, sims, proved: false, proof: None }
+        Candidate { mv: mv.into(), value, sims, proof: None }
     }
 
     /// The same move with an exact value, if there is a proof.
     pub(crate) fn with_proof(self, mover: Seat, proof: Option<Proof>) -> Candidate {
         match proof {
-            Some(proof) => Candidate {
-                value: proof.value_for(mover),
-                proved: true,
-                proof: Some(proof),
-                ..self
-            },
+            Some(proof) => Candidate { value: proof.value_for(mover), proof: Some(proof), ..self },
             None => self,
         }
     }

@@ -19,5 +19,5 @@ pub use analysis::{Analysis, Candidate, Variation};
 pub(crate) use budget::Budget;
 pub(crate) use driver::{MoveSearch, Purpose, RootedSearch, resistance};
 pub(crate) use params::PARAMS;
-pub(crate) use stats::{exact_value, half_points};
+pub use stats::exact_value;
 pub(crate) use tree_search::TreeSearch;

@@ -12,8 +12,10 @@ pub(crate) struct SearchParams {
     /// PUCT: `c_puct` grows by this share of itself, times `ln(1 + visits / c_puct_base)`.
     pub(crate) c_puct_growth: f32,
     pub(crate) c_puct_base: f32,
-    /// PUCT: the visits at which a node gets a static analysis, which costs several evaluations.
-    pub(crate) visits_to_analyse: u32,
+    /// PUCT: the visits at which a node gets a static analysis: `min_visits_to_analyse`, or the square of
+    /// the empty cells over `analysis_divisor`. On an open board it costs many evaluations, and proves little.
+    pub(crate) min_visits_to_analyse: u32,
+    pub(crate) analysis_divisor: usize,
     /// PUCT: an untried step is reported with its node's value, at least `min_untried_value`, times
     /// this power of its prior over the largest.
     pub(crate) untried_prior_exponent: f32,
@@ -23,6 +25,8 @@ pub(crate) struct SearchParams {
     pub(crate) lcb_standard_errors: f32,
     pub(crate) lcb_visit_share: f32,
     pub(crate) lcb_prior_variance: f32,
+    /// PUCT: the root noise of a player that must vary its games, and has none of its own.
+    pub(crate) variety_noise: f32,
     /// PUCT: the evaluation cache gets the search's memory divided by this, up to so many bytes.
     pub(crate) cache_divisor: usize,
     pub(crate) max_cache_bytes: usize,
@@ -39,11 +43,6 @@ pub(crate) struct SearchParams {
     pub(crate) new_bridge_bias: f32,
     pub(crate) saved_bridge_bias: f32,
     pub(crate) threat_bias: f32,
-    /// RAVE, guided by a network: the visits at which a node below the root gets its priors. A step's
-    /// progressive bias grows by `prior_bias` times this power of its prior.
-    pub(crate) visits_to_add_priors: u32,
-    pub(crate) prior_bias: f32,
-    pub(crate) prior_bias_exponent: f32,
 
     /// The share that a step gets when the move may go on after it.
     pub(crate) step_share: f64,
@@ -69,6 +68,8 @@ pub(crate) struct SearchParams {
     pub(crate) max_openings_surveyed: u64,
     /// Pie rule: the share that sorts the openings from strong to weak.
     pub(crate) opening_sort_share: f64,
+    /// Pie rule: a player that varies its games misreads each opening's value by up to this much.
+    pub(crate) opening_variety: f64,
     /// Pie rule: the share of an opening's budget that goes to playouts with no tree.
     pub(crate) playout_share: f64,
 
@@ -82,12 +83,14 @@ pub(crate) struct SearchParams {
 pub(crate) const PARAMS: SearchParams = SearchParams {
     c_puct_growth: 0.4,
     c_puct_base: 500.0,
-    visits_to_analyse: 24,
+    min_visits_to_analyse: 24,
+    analysis_divisor: 48,
     untried_prior_exponent: 0.1,
     min_untried_value: 0.01,
     lcb_standard_errors: 3.0,
     lcb_visit_share: 0.15,
     lcb_prior_variance: 0.01,
+    variety_noise: 0.25,
     cache_divisor: 4,
     max_cache_bytes: 64 << 20,
 
@@ -97,9 +100,6 @@ pub(crate) const PARAMS: SearchParams = SearchParams {
     new_bridge_bias: 0.15,
     saved_bridge_bias: 0.3,
     threat_bias: 1.0,
-    visits_to_add_priors: 30,
-    prior_bias: 1.5,
-    prior_bias_exponent: 0.6,
 
     step_share: 0.6,
     forced_sims: 500,
@@ -114,6 +114,7 @@ pub(crate) const PARAMS: SearchParams = SearchParams {
     opening_survey_share: 0.5,
     max_openings_surveyed: 400,
     opening_sort_share: 0.15,
+    opening_variety: 0.04,
     playout_share: 0.3,
 
     endgame_solver_share: 0.3,

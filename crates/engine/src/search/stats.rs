@@ -25,7 +25,7 @@ pub(crate) fn half_points(colour: Colour, outcome: Outcome) -> i32 {
 }
 
 /// A colour's value once the outcome is known.
-pub(crate) fn exact_value(colour: Colour, outcome: Outcome) -> f32 {
+pub fn exact_value(colour: Colour, outcome: Outcome) -> f32 {
     half_points(colour, outcome) as f32 / 2.0
 }
 

@@ -1,18 +1,16 @@
 //! What a game's own network makes of the solver's positions. It steers the search, and proves nothing.
 
-use std::sync::Arc;
-
 use hexkin_core::{Cell, Colour, Position};
 
 use crate::knowledge::{Bits, Graph, Layout};
-use crate::nn::{Evaluation, Evaluator, Weights};
+use crate::nn::{Evaluation, Evaluator, Weights, learned_weights};
 
 /// No value or prior counts as nearer to certain than this.
 const MIN_PROBABILITY: f32 = 1e-5;
 
 pub(super) struct Guide {
     root: Position,
-    weights: Arc<Weights>,
+    weights: Weights,
 }
 
 /// The network's output for one position.
@@ -26,12 +24,12 @@ pub(super) struct Estimate {
 impl Guide {
     /// `None` unless the game has weights that have learned it.
     pub(super) fn of(root: &Position) -> Option<Guide> {
-        let weights = Weights::built_in(root.rules().weights()?).ok()?;
-        weights.has_learned(root.rules()).then(|| Guide { root: root.clone(), weights })
+        let (_, weights) = learned_weights(root.rules()).ok()??;
+        Some(Guide { root: root.clone(), weights })
     }
 
     pub(super) fn evaluator(&self) -> Evaluator {
-        Evaluator::new(self.weights.clone(), self.root.rules())
+        Evaluator::new(&self.weights, self.root.rules())
     }
 
     /// The network sees the graph's filled-in cells as stones.

@@ -6,6 +6,7 @@ mod play;
 mod rating;
 mod rules;
 mod study;
+mod unlearned;
 
 use hexkin_core::words::probability;
 use hexkin_core::{Seat, Winner};
@@ -15,6 +16,7 @@ pub use play::{hint, play_event, play_event_naming};
 pub use rating::{even_game, played_result, rating, rating_change, unrated};
 pub use rules::{option_text, rule_sheet};
 pub use study::{node_name, outlook, retry, study_event, verdict};
+pub use unlearned::unlearned;
 
 /// A share from 0 to 1, as "62%".
 pub fn percent(value: f64) -> String {

@@ -23,7 +23,7 @@ pub fn unrated(reason: Unrated) -> &'static str {
         Unrated::Undo => "a move was taken back",
         Unrated::Hurried => "the computer was hurried",
         Unrated::Position => "it was not played from the start",
-        Unrated::Opponent => "it was not against a rung of the ladder",
+        Unrated::Opponent => "it was not against a rated level",
         Unrated::Unfinished => "it is not finished",
         _ => "it is not known how it was played",
     }

@@ -20,7 +20,6 @@ pub fn game() -> GameType {
         .played_on("hexagons inside eight islands")
         .invented_by("Mark Steere")
         .with_weights(include_bytes!("../weights.bin"))
-        .with_ladder_weights(include_bytes!("../ladder.bin"))
         .with_lessons(include_str!("../lessons.txt"))
 }
 

@@ -23,7 +23,6 @@ pub fn game() -> GameType {
         .played_on("a hexagon of hexagons")
         .invented_by("Christian Freeling")
         .with_weights(include_bytes!("../weights.bin"))
-        .with_ladder_weights(include_bytes!("../ladder.bin"))
         .with_lessons(include_str!("../lessons.txt"))
 }
 

@@ -34,7 +34,8 @@ impl Ring {
 impl WinCondition for Ring {
     fn completed_by(&self, stone: &NewStone<'_>) -> bool {
         let around = &self.around[stone.cell().index()];
-        let groups = around.map(|cell| stone.position().group(stone.colour(), cell));
+        let group = |n: usize| stone.position().group(stone.colour(), around[n]);
+        let groups = [group(0), group(1), group(2), group(3), group(4), group(5)];
         let own = (0..6).fold(0u32, |bits, n| bits | u32::from(groups[n].is_some()) << n);
         let (own_before, own_after) = (own << 1 | own >> 5, own >> 1 | own << 5);
 

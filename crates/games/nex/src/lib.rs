@@ -21,7 +21,6 @@ pub fn game() -> GameType {
         .played_on("a rhombus of hexagons")
         .invented_by("João Pedro Neto")
         .with_weights(include_bytes!("../weights.bin"))
-        .with_ladder_weights(include_bytes!("../ladder.bin"))
         .with_lessons(include_str!("../lessons.txt"))
 }
 

@@ -19,7 +19,6 @@ pub fn game() -> GameType {
         .played_on("a rhombus of pentagons")
         .invented_by("David Bush, on a tiling by Marjorie Rice")
         .with_weights(include_bytes!("../weights.bin"))
-        .with_ladder_weights(include_bytes!("../ladder.bin"))
         .with_lessons(include_str!("../lessons.txt"))
 }
 

@@ -17,7 +17,6 @@ pub fn game() -> GameType {
         .played_on("a triangle of hexagons")
         .invented_by("John Milnor, and independently Ea Ea (Craige Schensted) and Charles Titus")
         .with_weights(include_bytes!("../weights.bin"))
-        .with_ladder_weights(include_bytes!("../ladder.bin"))
         .with_lessons(include_str!("../lessons.txt"))
 }
 

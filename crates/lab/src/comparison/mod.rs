@@ -157,7 +157,10 @@ impl Comparison {
     ) -> Result<(), LabError> {
         let mut specs = players.iter().filter_map(|player| player.spec.as_ref());
         let Some(spec) = specs.find(|spec| spec.asks_for_builtin_weights()) else { return Ok(()) };
-        for rules in self.rules.iter().filter(|rules| rules.weights().is_none()) {
+        for rules in &self.rules {
+            if spec.has_learned(rules)? {
+                continue;
+            }
             let list = match spec.weights_checksum(rules)? {
                 Some(_) => &mut header.with_family,
                 None => &mut header.with_playouts,

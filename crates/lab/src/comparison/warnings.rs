@@ -34,18 +34,15 @@ pub(super) fn all(header: &Header, by_player: &[PlayerResults]) -> Vec<String> {
 fn of_weights(header: &Header, result: &GameResult) -> Option<String> {
     let game = &result.game;
     let stand_in = if header.with_family.contains(game) {
-        "the family network"
+        "a network that has learned other games"
     } else if header.with_playouts.contains(game) {
         "playouts"
     } else {
         return None;
     };
-    // The whole spec is in the file's name, so that a variant does not take its parent's file.
-    let name = game.replace(|c: char| !c.is_alphanumeric(), "-");
     Some(format!(
-        "{game}: it has no weights of its own, so it was played with {stand_in}, which may be far \
-         weaker. To train it, run `hexkin train {game} --output {name}.weights`, and give the game \
-         or the player those weights."
+        "{game}: hexkin has not learned these rules, so it played with {stand_in}, which may be far \
+         weaker. To learn them, run `hexkin train {game}`, and then compare again."
     ))
 }
 

@@ -38,7 +38,7 @@ impl Presenter {
         Seat::BOTH.map(|seat| self.session.player(seat).to_string())
     }
 
-    /// What is said before the first event: the puzzle, or a more even opponent.
+    /// What is said before the first event: the puzzle, a game that is not learned, or a more even opponent.
     pub fn introduction(&self) -> Option<String> {
         let game = self.session.game();
         if let Some(grade) = self.puzzle {
@@ -46,6 +46,9 @@ impl Presenter {
             return Some(format!(
                 "Puzzle ({grade}): {colour} to move has exactly one winning move."
             ));
+        }
+        if let Some(unlearned) = words::unlearned(&self.session) {
+            return Some(unlearned);
         }
         let opponent = self.session.player(self.person()?.other()).rung();
         let rating = game.moves().is_empty().then(|| self.rating()).flatten()?;

@@ -13,7 +13,7 @@ pub const COMMANDS: &Entries = &[
     ("save", "FILE", "write the game to a file"),
     ("resign", "", "give up"),
     ("rematch", "", "after the end: play again, with the seats exchanged"),
-    ("even", "", "after the end: play the rung that suits your rating"),
+    ("even", "", "after the end: play the level that suits your rating"),
     ("study", "", "after the end: go through the game on the analysis board"),
     ("links", "", "show the links for a guest, and for those who watch"),
     ("help", "", "show this list"),

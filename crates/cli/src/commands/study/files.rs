@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Result, bail};
-use hexkin_frontend::files::Backup;
+use hexkin_files::Backup;
 use hexkin_frontend::{Draft, studies_folder};
 
 use crate::output;

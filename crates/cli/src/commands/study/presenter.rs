@@ -8,6 +8,7 @@ use hexkin_core::tree::{Mark, NodeId};
 use hexkin_core::words::printable;
 use hexkin_core::{Cell, Game, GameTree, Move, Seat, Stone};
 use hexkin_draw::Picture;
+use hexkin_engine::Weights;
 use hexkin_engine::{Control, PlayerSpec};
 use hexkin_frontend::{History, games_folder, words};
 use hexkin_record::{Entry, Format};
@@ -196,9 +197,9 @@ impl Presenter {
                 self.send(StudyCommand::Comment(format!("{}\n{text}", self.comment())))?
             }
             Typed::Owners => {
-                let has_none = self.study.game().rules().weights().is_none();
+                let rules = self.study.game().rules();
                 ensure!(
-                    !has_none || self.has_owners(),
+                    self.has_owners() || Weights::best_for(rules)?.1.has_learned(rules),
                     "it takes weights to tell who will hold each cell"
                 );
                 self.shows_owners = !self.shows_owners;

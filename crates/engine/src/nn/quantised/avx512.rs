@@ -1,75 +1,83 @@
 //! Four channels at a time, as bytes (VNNI).
 
 use std::arch::x86_64::*;
+use std::hint::black_box;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Avx512, f32x16, i8x64, i32x16};
+use fearless_simd::{Avx512, f32x16, i8x64, i32x8, i32x16};
 
 use super::{
-    Aligned, LANES, MAX_PLANES, Place, Planes, SHIFT, Scales, Square, TILE, Vector, WriteMode, load,
+    Aligned, LANES, MAX_PLANES, Place, Planes, ROUNDER, SHIFT, Square, TILE, TileScales, Vector,
+    WriteMode, load, offsets,
 };
 
 /// The weights into one plane of the output.
 pub(super) struct Column {
     /// For each input plane and four of its channels, each output's four weights side by side.
     weights: Vec<[Aligned<[i8; 4 * LANES]>; 4]>,
-    /// What the shift of the inputs adds to each sum, negated.
     offsets: [i32; LANES],
+    scale: Vector,
 }
 
-pub(super) type Weights = Vec<Column>;
+/// A tile of one plane: for each cell, four channels in each word.
+type Bytes = Aligned<[[i32; 4]; TILE]>;
 
-/// A tile of one plane: for each four cells, four channels of each in a word, by channel and then cell.
-type Bytes = [Aligned<[i32; LANES]>; TILE / 4];
-
-pub(super) fn pack(squares: &[Square]) -> Column {
+pub(super) fn pack((scale, squares): (Vector, Vec<Square>)) -> Column {
     let pack = |square: &Square| {
         [0, 4, 8, 12]
             .map(|first| Aligned(std::array::from_fn(|place| square[first + place % 4][place / 4])))
     };
-    let offset =
-        |lane: usize| squares.as_flattened().iter().map(|row| -SHIFT * i32::from(row[lane])).sum();
-    Column { weights: squares.iter().map(pack).collect(), offsets: std::array::from_fn(offset) }
+    Column { weights: squares.iter().map(pack).collect(), offsets: offsets(&squares), scale }
 }
 
 fearless_simd::kernel!(
     pub(super) fn multiply(
         simd: Avx512,
         columns: &[Column],
-        scales: &Scales,
         input: &Planes,
         bias: &[Vector],
         output: &mut Planes,
         mode: WriteMode,
     ) {
         let planes = columns[0].weights.len();
-        let mut buffer: [Bytes; MAX_PLANES] = [[Aligned([0; LANES]); TILE / 4]; MAX_PLANES];
+        let mut buffer: [Bytes; MAX_PLANES] = [Aligned([[0; 4]; TILE]); MAX_PLANES];
         let bytes = &mut buffer[..planes];
+        // The compiler would turn a permutation that it can see into four instructions.
+        let lowest_bytes: __m512i =
+            black_box(i8x64::from_fn(simd, |place| (4 * (place % 32)) as i8).into());
+        let mut scales = [TileScales::default(); 2];
+        scales[0].measure(simd, input, planes, 0);
         for tile in 0..input.tiles {
-            let scale = scales.of_input(simd, input, planes, tile);
-            for (plane, bytes) in bytes.iter_mut().enumerate() {
-                for (cells, bytes) in input.tile(plane, tile).as_chunks::<4>().0.iter().zip(bytes) {
-                    let mut whole = [_mm512_setzero_si512(); 4];
-                    for row in 0..4 {
-                        whole[row] =
-                            _mm512_cvtps_epi32((load(simd, &cells[row]) * (1.0 / scale)).into());
+            // The next tile's scales are a long chain of instructions, which this one's products hide.
+            if tile + 1 < input.tiles {
+                scales[(tile + 1) % 2].measure(simd, input, planes, tile + 1);
+            }
+            let scales = &scales[tile % 2];
+            let mut inverses = [f32x16::splat(simd, 0.0); TILE];
+            for row in 0..TILE {
+                inverses[row] = f32x16::splat(simd, scales.inverses[row]);
+            }
+            for (bytes, vectors) in bytes.iter_mut().zip(input.tiles_at(tile, planes)) {
+                for pair in 0..TILE / 2 {
+                    let mut rounded = [_mm512_setzero_si512(); 2];
+                    for place in 0..2 {
+                        let row = 2 * pair + place;
+                        let shifted = load(simd, &vectors[row])
+                            .mul_add(inverses[row], ROUNDER + SHIFT as f32);
+                        rounded[place] = _mm512_castps_si512(shifted.into());
                     }
-                    let signed = _mm512_packs_epi16(
-                        _mm512_packs_epi32(whole[0], whole[1]),
-                        _mm512_packs_epi32(whole[2], whole[3]),
-                    );
-                    let shifted: i32x16<Avx512> =
-                        _mm512_xor_si512(signed, _mm512_set1_epi8(i8::MIN)).simd_into(simd);
-                    shifted.store_slice(&mut bytes.0);
+                    let packed = _mm512_permutex2var_epi8(rounded[0], lowest_bytes, rounded[1]);
+                    let packed: i32x8<Avx512> = _mm512_castsi512_si256(packed).simd_into(simd);
+                    packed.store_slice(bytes.0[2 * pair..][..2].as_flattened_mut());
                 }
             }
             let mut first = 0;
             while first < columns.len() {
-                let place = Place { tile, first, scale, mode };
+                let place = Place { tile, first, scales, mode };
                 first += match columns.len() - first {
-                    1 => multiply_tile::<1>(simd, columns, scales, bytes, bias, output, place),
-                    2 | 4 => multiply_tile::<2>(simd, columns, scales, bytes, bias, output, place),
-                    _ => multiply_tile::<3>(simd, columns, scales, bytes, bias, output, place),
+                    1 => multiply_tile::<1>(simd, columns, input, bytes, bias, output, place),
+                    2 | 4 => multiply_tile::<2>(simd, columns, input, bytes, bias, output, place),
+                    _ => multiply_tile::<3>(simd, columns, input, bytes, bias, output, place),
                 };
             }
         }
@@ -82,13 +90,13 @@ fearless_simd::kernel!(
     fn multiply_tile<const PLANES: usize>(
         simd: Avx512,
         columns: &[Column],
-        scales: &Scales,
+        input: &Planes,
         bytes: &[Bytes],
         bias: &[Vector],
         output: &mut Planes,
-        place: Place,
+        place: Place<'_>,
     ) -> usize {
-        let Place { tile, first, scale, mode } = place;
+        let Place { tile, first, scales, mode } = place;
         let mut sums = [[_mm512_setzero_si512(); TILE]; PLANES];
         let mut weights = [&columns[first].weights[..]; PLANES];
         for column in 0..PLANES {
@@ -96,15 +104,20 @@ fearless_simd::kernel!(
                 [i32x16::from_slice(simd, &columns[first + column].offsets).into(); TILE];
             weights[column] = &columns[first + column].weights[..bytes.len()];
         }
-        for plane in 0..bytes.len() {
+        let ahead = input.tiles_at((tile + 2).min(input.tiles), bytes.len());
+        for (plane, ahead) in (0..bytes.len()).zip(ahead) {
             for four in 0..4 {
+                // The planes are too large for the first cache, and here there is time to fetch them.
+                for row in [2 * four, 2 * four + 1] {
+                    _mm_prefetch::<_MM_HINT_T0>(ahead[row].as_ptr().cast());
+                }
                 let mut loaded = [_mm512_setzero_si512(); PLANES];
                 for column in 0..PLANES {
                     loaded[column] =
                         i8x64::from_slice(simd, &weights[column][plane][four].0).into();
                 }
                 for row in 0..TILE {
-                    let inputs = _mm512_set1_epi32(bytes[plane][row / 4].0[4 * four + row % 4]);
+                    let inputs = _mm512_set1_epi32(bytes[plane].0[row][four]);
                     for column in 0..PLANES {
                         sums[column][row] =
                             _mm512_dpbusd_epi32(sums[column][row], inputs, loaded[column]);
@@ -112,23 +125,18 @@ fearless_simd::kernel!(
                 }
             }
         }
-        // A loop this simple is unrolled, which is what keeps the sums in registers above.
-        let mut products = [[_mm512_setzero_ps(); TILE]; PLANES];
+        // The sums stay in registers only while every loop over them is simple enough to be unrolled.
+        let mut products = [[f32x16::splat(simd, 0.0); TILE]; PLANES];
         for column in 0..PLANES {
+            let scale = load(simd, &columns[first + column].scale);
+            let bias = load(simd, &bias[first + column]);
             for row in 0..TILE {
-                products[column][row] = _mm512_cvtepi32_ps(sums[column][row]);
+                let sum: f32x16<Avx512> = _mm512_cvtepi32_ps(sums[column][row]).simd_into(simd);
+                products[column][row] = (sum * scales.of_cells[row]).mul_add(scale, bias);
             }
         }
         for column in 0..PLANES {
-            let (scale, bias) = (
-                load(simd, &scales.of_weights[first + column]) * scale,
-                load(simd, &bias[first + column]),
-            );
-            let output = output.tile_mut(first + column, tile);
-            for row in 0..TILE {
-                let sum: f32x16<Avx512> = products[column][row].simd_into(simd);
-                mode.write(simd, sum.mul_add(scale, bias), &mut output[row]);
-            }
+            mode.write_tile(simd, &products[column], output.tile_mut(first + column, tile));
         }
         PLANES
     }

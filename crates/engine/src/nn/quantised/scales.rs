@@ -1,115 +1,102 @@
-//! What 1 stands for among the integers: one scale for each column of weights, and one for each tile
-//! of inputs.
+//! What 1 stands for among the integers: one scale for each column of weights, and one for each cell's
+//! inputs.
 //!
-//! In the narrow range they keep the sum over each span of planes within 16 bits, whatever the inputs. By the Cauchy-Schwarz
-//! inequality, it is at most the norm of the span's weights times the norm of its inputs.
+//! They keep the sum over each span of planes within 16 bits, whatever the inputs, since AVX2 adds
+//! those up more quickly. By the Cauchy-Schwarz inequality, that sum is at most the norm of the span's
+//! weights times the norm of its inputs.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Simd, f32x16};
 
-use super::{LANES, Planes, Square, TILE, Vector, load};
+use super::{LANES, MIN_SCALE, Planes, ROUNDER, Square, TILE, Vector, load, store};
+use crate::nn::planes::{load_part, parts, store_part};
 
 /// The planes whose products are added up in 16 bits.
 pub(super) const SPAN: usize = 4;
 /// Two weights times two shifted inputs must fit in 16 bits too.
 const MAX_WEIGHT: f32 = 64.0;
-const MAX_INPUT: f32 = 127.0;
-/// The norm that a span of a column may have before rounding, which leaves the inputs about as much.
-const MAX_WEIGHT_NORM: f32 = 160.0;
+/// The norm that a span may have before rounding. That of the inputs keeps each within a byte too.
+const MAX_INPUT_NORM: f32 = 127.0;
+const MAX_WEIGHT_NORM: f32 = 246.0;
+/// Rounding moves each of a span's 64 numbers by a half at most, and so its norm by this.
+const ROUNDING: f32 = 4.0;
+const _: () = assert!((MAX_INPUT_NORM + ROUNDING) * (MAX_WEIGHT_NORM + ROUNDING) < i16::MAX as f32);
 
-/// How large the integers may be.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Range {
-    /// All of a byte.
-    Full,
-    /// So small that a span's sum fits in 16 bits, which AVX2 adds up more quickly.
-    Narrow,
-}
-
-pub(super) struct Scales {
-    pub(super) of_weights: Vec<Vector>,
-    /// The norm that a span of one cell's inputs may have before rounding.
-    max_input_norm: f32,
-}
-
-impl Scales {
-    /// The scales, and the rounded weights into each plane. `weights` has rows of `width` vectors.
-    pub(super) fn round(
-        weights: &[Vector],
-        width: usize,
-        range: Range,
-    ) -> (Scales, Vec<Vec<Square>>) {
-        // Rounding moves each number by a half at most.
-        let rounding = 0.5 * ((SPAN * LANES) as f32).sqrt();
-        let (max_weight, max_weight_norm, max_input_norm) = match range {
-            Range::Full => (MAX_INPUT, f32::INFINITY, f32::INFINITY),
-            Range::Narrow => (
-                MAX_WEIGHT,
-                MAX_WEIGHT_NORM,
-                f32::from(i16::MAX) / (MAX_WEIGHT_NORM + rounding) - rounding,
-            ),
-        };
-        let mut of_weights = vec![[1e-9f32; LANES]; width];
-        for span in weights.chunks(SPAN * LANES * width) {
-            let mut squares = vec![0.0; width * LANES];
-            let scales = of_weights.as_flattened_mut();
-            for row in span.chunks_exact(width) {
-                for ((scale, square), weight) in
-                    scales.iter_mut().zip(&mut squares).zip(row.as_flattened())
-                {
-                    *scale = scale.max(weight.abs() / max_weight);
-                    *square += weight * weight;
-                }
-            }
-            for (scale, square) in scales.iter_mut().zip(squares) {
-                *scale = scale.max(f32::sqrt(square) / max_weight_norm);
-            }
+/// The scale of the weights into one plane, and those weights rounded. `weights` has rows of `width` vectors.
+#[inline(always)]
+pub(super) fn round_column<S: Simd>(
+    simd: S,
+    weights: &[Vector],
+    width: usize,
+    column: usize,
+) -> (Vector, Vec<Square>) {
+    let mut scale = f32x16::splat(simd, MIN_SCALE);
+    for span in weights.chunks(SPAN * LANES * width) {
+        let mut squares = f32x16::splat(simd, 0.0);
+        for row in span.chunks_exact(width) {
+            let row = load(simd, &row[column]);
+            scale = scale.max(row.abs() * (1.0 / MAX_WEIGHT));
+            squares = row.mul_add(row, squares);
         }
-        let squares_of = |column: usize| -> Vec<Square> {
-            let round = |exact: f32| (exact + 0.5f32.copysign(exact)) as i8;
-            let square = |rows: &[Vector]| -> Square {
-                std::array::from_fn(|row| {
-                    let weights = &rows[row * width + column];
-                    std::array::from_fn(|lane| round(weights[lane] / of_weights[column][lane]))
-                })
-            };
-            weights.chunks_exact(LANES * width).map(square).collect()
-        };
-        let columns: Vec<Vec<Square>> = (0..width).map(squares_of).collect();
-        (Scales { of_weights, max_input_norm }, columns)
+        scale = scale.max(squares.sqrt() * (1.0 / MAX_WEIGHT_NORM));
     }
+    let inverse = scale.recip();
+    let mut squares = vec![[[0; LANES]; LANES]; weights.len() / (LANES * width)];
+    for (rounded, row) in squares.as_flattened_mut().iter_mut().zip(weights.chunks_exact(width)) {
+        let bits = load(simd, &row[column]).mul_add(inverse, ROUNDER).to_bits();
+        for lane in 0..LANES {
+            rounded[lane] = bits[lane] as i8;
+        }
+    }
+    (scale.to_array(), squares)
+}
 
-    /// The scale of a tile of the first `planes` planes.
+/// The scale of each cell of a tile, in the first lanes.
+#[derive(Clone, Copy, Default)]
+pub(super) struct TileScales {
+    pub(super) of_cells: Vector,
+    pub(super) inverses: Vector,
+}
+
+impl TileScales {
+    /// Finds those of the first `planes` planes.
     #[inline(always)]
-    pub(super) fn of_input<S: Simd>(
-        &self,
-        simd: S,
-        input: &Planes,
-        planes: usize,
-        tile: usize,
-    ) -> f32 {
-        let zero = f32x16::splat(simd, 0.0);
-        let (mut largest, mut largest_square) = (zero, 0.0f32);
-        for first in (0..planes).step_by(SPAN) {
-            for part in 0..TILE / 4 {
-                let (mut squares, mut maxima) = ([zero; 4], [zero; 2]);
-                for plane in first..planes.min(first + SPAN) {
-                    let vectors = &input.tile(plane, tile).as_chunks::<4>().0[part];
-                    for row in 0..4 {
-                        let vector = load(simd, &vectors[row]);
-                        let square = vector * vector;
-                        maxima[row % 2] = maxima[row % 2].max(square);
-                        squares[row] += square;
+    pub(super) fn measure<S: Simd>(&mut self, simd: S, input: &Planes, planes: usize, tile: usize) {
+        // The largest span in each lane adds up to no less than the largest span does.
+        let mut largest = [[0.0; LANES]; TILE];
+        for part in 0..parts::<S>() {
+            let zero = S::f32s::splat(simd, 0.0);
+            let (mut squares, mut most) = ([zero; TILE], [zero; TILE]);
+            for (plane, vectors) in input.tiles_at(tile, planes).enumerate() {
+                for row in 0..TILE {
+                    let vector = load_part(simd, &vectors[row], part);
+                    squares[row] = vector.mul_add(vector, squares[row]);
+                }
+                if plane % SPAN == SPAN - 1 {
+                    for row in 0..TILE {
+                        (most[row], squares[row]) = (most[row].max(squares[row]), zero);
                     }
                 }
-                largest = largest.max(maxima[0].max(maxima[1]));
-                for row in 0..4 {
-                    let square = squares[row].reduce_sum();
-                    largest_square = if square > largest_square { square } else { largest_square };
-                }
+            }
+            for row in 0..TILE {
+                store_part::<S>(most[row].max(squares[row]), &mut largest[row], part);
             }
         }
-        let by_norm = largest_square.sqrt() / self.max_input_norm;
-        (largest.reduce_max().sqrt() / MAX_INPUT).max(by_norm).max(1e-20)
+        let mut halves = [f32x16::splat(simd, 0.0); 2];
+        for (half, [a, b, c, d]) in halves.iter_mut().zip(largest.as_chunks().0) {
+            let (one, other) =
+                (add_pairs(load(simd, a), load(simd, b)), add_pairs(load(simd, c), load(simd, d)));
+            *half = add_pairs(one, other);
+        }
+        let pairs = add_pairs(halves[0], halves[1]);
+        let scales = (add_pairs(pairs, pairs).sqrt() * (1.0 / MAX_INPUT_NORM)).max(MIN_SCALE);
+        store(scales, &mut self.of_cells);
+        store(scales.recip(), &mut self.inverses);
     }
+}
+
+/// The sums of neighbouring lanes, those of `one` first.
+#[inline(always)]
+fn add_pairs<S: Simd>(one: f32x16<S>, other: f32x16<S>) -> f32x16<S> {
+    one.unzip_low(other) + one.unzip_high(other)
 }

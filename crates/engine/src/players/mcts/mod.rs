@@ -1,13 +1,13 @@
 //! The searching player: tactics first, then a tree search, and for an analysis the solver too.
 
 mod proofs;
+mod settings;
 
 use std::time::Duration;
 
 use hexkin_core::{Game, Rng, Rules};
 
 use super::player::{Choice, Player, PlayerError};
-use super::weights_choice::WeightsChoice;
 use crate::control::Control;
 use crate::knowledge::tactics::Tactics;
 use crate::nn::Evaluator;
@@ -15,20 +15,7 @@ use crate::search::{
     Analysis, Budget, Candidate, MoveSearch, PARAMS, Purpose, RootedSearch, Variation,
 };
 use crate::solve::Solver;
-
-/// The limits of a search, from a player spec.
-#[derive(Clone, Debug)]
-pub(crate) struct Settings {
-    /// The simulations a move with playouts, and with PUCT.
-    pub(crate) playout_sims: u64,
-    pub(crate) network_sims: u64,
-    /// The scale of PUCT's root noise.
-    pub(crate) root_noise: f32,
-    pub(crate) weights: WeightsChoice,
-    pub(crate) time: Option<Duration>,
-    pub(crate) threads: usize,
-    pub(crate) memory: usize,
-}
+pub(crate) use settings::Settings;
 
 /// Monte Carlo tree search for any game: PUCT with its weights if it has any, and else RAVE with
 /// playouts. Get one from [`PlayerSpec::searcher`](crate::PlayerSpec::searcher).
@@ -38,16 +25,19 @@ pub struct Mcts {
     settings: Settings,
     rng: Rng,
     tree: Option<RootedSearch>,
+    /// The simulations a move that a level has with the tree's weights.
+    level_sims: f64,
 }
 
 impl Mcts {
     pub(crate) fn new(settings: Settings, seed: u64) -> Mcts {
-        Mcts { settings, rng: Rng::new(seed), tree: None }
+        Mcts { settings, rng: Rng::new(seed), tree: None, level_sims: 1.0 }
     }
 
     /// Changes the simulations a move, and keeps the tree.
     pub(super) fn set_sims(&mut self, playout_sims: u64, network_sims: u64) {
-        (self.settings.playout_sims, self.settings.network_sims) = (playout_sims, network_sims);
+        (self.settings.playout_sims, self.settings.network_sims) =
+            (playout_sims, Some(network_sims));
     }
 
     /// Searches the game's position, and ranks up to `count` moves. The solver gets a share of the
@@ -125,7 +115,7 @@ impl Mcts {
         }
         let weights = self.settings.weights.load(game.rules())?;
         let learned = weights.filter(|weights| weights.has_learned(game.rules()));
-        Ok(learned.map(|weights| Evaluator::new(weights, game.rules()).ownership(game.position())))
+        Ok(learned.map(|weights| Evaluator::new(&weights, game.rules()).ownership(game.position())))
     }
 
     /// The analysis, and the best move that it does not list.
@@ -140,7 +130,7 @@ impl Mcts {
             return Err(PlayerError::GameOver);
         }
         if self.tree.is_none() {
-            // The family network's trial must not use up the time of the first search.
+            // A trial for `weights=builtin` must not use up the time of the first search.
             self.settings.weights.load(game.rules())?;
         }
         let Settings { playout_sims, network_sims, time, .. } = self.settings;
@@ -151,13 +141,17 @@ impl Mcts {
             return Ok((Analysis::of_win_in_one(game, steps), None));
         }
         tactics.give_up_at(budget.deadline.extended_by(PARAMS.tactics_grace));
-        let tree = self.tree_for(game)?;
-        if tree.is_puct() {
-            budget.sims = network_sims;
+        if self.tree_for(game)?.is_puct() {
+            budget.sims = network_sims.unwrap_or_else(|| self.draw_level_sims());
         }
-        MoveSearch::new(game, tree, purpose, budget, control)
+        MoveSearch::new(game, self.tree_for(game)?, purpose, budget, control)
             .run(count, &mut tactics)
             .ok_or_else(PlayerError::no_whole_move)
+    }
+
+    /// It is rounded up or down at random, since one simulation more or less is a whole level when there are few.
+    fn draw_level_sims(&mut self) -> u64 {
+        (self.level_sims + self.rng.below(1000) as f64 / 1000.0).max(1.0) as u64
     }
 
     /// The last search's tree, unless that was of other rules.
@@ -165,20 +159,14 @@ impl Mcts {
         let tree = match self.tree.take().filter(|tree| tree.suits(game)) {
             Some(tree) => tree,
             None => {
-                let Settings { root_noise, threads, memory, .. } = self.settings;
+                let Settings { threads, memory, .. } = self.settings;
                 let rng = Rng::new(self.rng.next_u64());
                 let weights = self.settings.weights.load(game.rules())?;
-                // The ladder's rungs must keep their strength, or the ratings would move.
-                let searches_threats = !matches!(self.settings.weights, WeightsChoice::Ladder);
-                RootedSearch::new(
-                    game.position(),
-                    weights,
-                    root_noise,
-                    searches_threats,
-                    threads,
-                    memory,
-                    rng,
-                )
+                let levels = weights.as_ref().map(|weights| weights.levels(game.rules()));
+                let levels = levels.unwrap_or_default();
+                let style = self.settings.style(&levels);
+                self.level_sims = self.settings.rung.map_or(1.0, |rung| rung.network_sims(&levels));
+                RootedSearch::new(game.position(), weights.as_ref(), style, threads, memory, rng)
             }
         };
         Ok(self.tree.insert(tree))

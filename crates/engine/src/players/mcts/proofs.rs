@@ -30,7 +30,7 @@ pub(super) fn add(
     let proof = solved.or(analysis.proof).or(proofs.find(|proof| proof.is_win_for(mover)));
     analysis.proof = proof;
 
-    let is_best = |candidate: &Candidate| candidate.proved && candidate.proof == proof;
+    let is_best = |candidate: &Candidate| proof.is_some() && candidate.proof == proof;
     let solved_best = solution.line.first().copied();
     let new_best = if all_lose.is_some() {
         resistance::by_solver(&searched_best, solved_best)

@@ -1,6 +1,6 @@
 //! Player specs: `human`, `random`, a level, `mcts:KEY=VALUE,...` or `gtp:COMMAND`.
 
-mod ladder;
+mod levels;
 mod searcher;
 
 use std::fmt;
@@ -8,14 +8,15 @@ use std::str::FromStr;
 
 use hexkin_core::{Rules, Unknown};
 
-use super::mcts::Mcts;
+use super::mcts::{Mcts, Settings};
 use super::outside::{Launch, Outside};
 use super::player::{Player, PlayerError, RandomPlayer};
 use super::solver::SolverPlayer;
 use super::spec_error::PlayerSpecError;
 use super::varied::VariedPlayer;
 use super::weights_choice::WeightsChoice;
-pub use ladder::Rung;
+use crate::nn::Weights;
+pub use levels::Rung;
 use searcher::{Level, MAX_SIMS, MAX_THREADS, NUMBERED, SEARCHERS, Searcher, VARIED};
 
 /// A player as users name one: `human`, `random`, a level from `beginner` to `max`, a [`Rung`] as
@@ -42,7 +43,7 @@ impl PlayerSpec {
         ["human", "random"].into_iter().chain(levels)
     }
 
-    /// The rung of the ladder that it is, unless a key changes how that plays.
+    /// The rated level that it is, unless a key changes how that plays.
     pub fn rung(&self) -> Option<Rung> {
         let Kind::Searcher(search) = &self.0 else { return None };
         search.rung.filter(|&rung| *search == Searcher::on_rung(search.name, rung))
@@ -81,10 +82,13 @@ impl PlayerSpec {
         }
     }
 
-    /// The searcher for a seed, or `None` for a player that does not search.
+    /// The searcher for a seed, or `None` for a player that does not search. It is for analysis, and so
+    /// does not vary its choices as a level does in play.
     pub fn searcher(&self, seed: u64) -> Option<Mcts> {
         match &self.0 {
-            Kind::Searcher(search) => Some(Mcts::new(search.settings(), seed)),
+            Kind::Searcher(search) => {
+                Some(Mcts::new(Settings { varies: false, ..search.settings() }, seed))
+            }
             _ => None,
         }
     }
@@ -108,27 +112,36 @@ impl PlayerSpec {
         let sims = Some(sims.clamp(1, MAX_SIMS));
         let (name, level) =
             if base.is_varied() { (VARIED, base.level) } else { ("mcts", Some(Level::default())) };
-        PlayerSpec(Kind::Searcher(Searcher {
-            name,
-            level,
-            rung: None,
-            weights: base.weights.clone().or(base.rung.map(|_| WeightsChoice::Ladder)),
-            sims,
-            time: None,
-            ..base
-        }))
+        PlayerSpec(Kind::Searcher(Searcher { name, level, rung: None, sims, time: None, ..base }))
+    }
+
+    /// The same searcher with this much time a move, and no other budget. Any other player stays as it is.
+    #[must_use]
+    pub fn with_time(mut self, time: std::time::Duration) -> PlayerSpec {
+        if let Kind::Searcher(search) = &mut self.0 {
+            (search.sims, search.time) = (None, Some(time));
+        }
+        self
     }
 
     /// A checksum of the weights with which it plays a game, if it has any.
     ///
     /// # Errors
-    /// If the weights cannot be read, or are of another game.
+    /// If the weights cannot be read.
     pub fn weights_checksum(&self, rules: &Rules) -> Result<Option<u64>, PlayerError> {
         Ok(self.weights_choice().load(rules)?.map(|weights| weights.checksum()))
     }
 
-    /// Whether it has weights that have learned a game, so that a simulation is an evaluation by
-    /// the network. Otherwise it is a playout.
+    /// Whether it has weights for a game, so that a simulation is an evaluation by the network.
+    /// Otherwise it is a playout.
+    ///
+    /// # Errors
+    /// As for [`PlayerSpec::weights_checksum`].
+    pub fn uses_network(&self, rules: &Rules) -> Result<bool, PlayerError> {
+        Ok(self.weights_choice().load(rules)?.is_some())
+    }
+
+    /// Whether it has weights that have learned exactly these rules.
     ///
     /// # Errors
     /// As for [`PlayerSpec::weights_checksum`].
@@ -179,13 +192,19 @@ impl PlayerSpec {
         self
     }
 
-    /// The same player with `weights=none`, unless its spec says which weights to use.
+    /// The same searcher with these weights, or with none. Any other player stays as it is.
     #[must_use]
-    pub fn untrained_by_default(mut self) -> PlayerSpec {
+    pub fn with_weights(mut self, weights: Option<&Weights>) -> PlayerSpec {
         if let Kind::Searcher(search) = &mut self.0 {
-            search.weights.get_or_insert(WeightsChoice::None);
+            let given = |weights: &Weights| WeightsChoice::Given(Box::new(weights.clone()));
+            search.weights = Some(weights.map_or(WeightsChoice::None, given));
         }
         self
+    }
+
+    /// `mcts` with these weights, or with none.
+    pub fn searching_with(weights: Option<&Weights>) -> PlayerSpec {
+        "mcts".parse::<PlayerSpec>().expect("mcts is a player").with_weights(weights)
     }
 }
 
@@ -252,7 +271,7 @@ mod tests {
     #[case("hard", "hard")]
     #[case("Level: 3", "level:3")]
     #[case("level:12, weights=none", "level:12,weights=none")]
-    #[case("mcts:weights=Ladder", "mcts:sims=10000,weights=ladder")]
+    #[case("mcts:weights=Family", "mcts:sims=10000,weights=family")]
     #[case("mcts", "mcts:sims=10000")]
     #[case("mcts:time=0.5s", "mcts:time=500ms")]
     #[case("MCTS: memory=1.5gb, sims=2_000", "mcts:sims=2000,memory=1536MiB")]
@@ -272,8 +291,8 @@ mod tests {
         assert_eq!(Ok(&spec), "varied:sims=4".parse().as_ref());
         let Kind::Searcher(search) = &spec.0 else { panic!("{spec}") };
         let settings = search.settings();
-        assert_eq!((settings.network_sims, settings.playout_sims), (4, 100));
-        assert_eq!((spec.sims(), settings.root_noise), (Some(4), 0.4));
+        assert_eq!((settings.network_sims, settings.playout_sims), (Some(4), 100));
+        assert_eq!((spec.sims(), settings.root_noise), (Some(4), Some(0.4)));
     }
 
     #[rstest]

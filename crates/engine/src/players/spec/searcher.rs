@@ -63,7 +63,8 @@ impl Searcher {
     }
 
     pub(super) fn on_rung(name: &'static str, rung: Rung) -> Searcher {
-        Searcher { name, level: Some(rung.level()), rung: Some(rung), ..Searcher::default() }
+        let level = Level { sims: [rung.playout_sims(); 2], root_noise: 0 };
+        Searcher { name, level: Some(level), rung: Some(rung), ..Searcher::default() }
     }
 
     /// The searcher of this name with these keys, if there is one of this name.
@@ -125,7 +126,7 @@ impl Searcher {
             "weights" => fill(
                 &mut self.weights,
                 WeightsChoice::parse(value),
-                "weights is builtin, family, ladder, none or a file",
+                "weights is builtin, family, none or a file",
             ),
             "noise" => {
                 let scale = value.parse::<f64>().ok().filter(|scale| (0.0..=2.0).contains(scale));
@@ -152,14 +153,16 @@ impl Searcher {
         };
         let default_threads = || if self.is_max() { all_cores().min(MAX_THREADS) } else { 1 };
         let [playout_sims, network_sims] = sims.unwrap_or([MAX_SIMS; 2]);
-        let default_weights =
-            if self.rung.is_some() { WeightsChoice::Ladder } else { WeightsChoice::Builtin };
-        let noise = self.noise.or(self.level.map(|level| level.root_noise)).unwrap_or(0);
+        let has_own_budget = self.sims.is_some() || self.time.is_some();
+        let level = self.level.filter(|_| self.rung.is_none());
+        let noise = self.noise.or(level.map(|level| level.root_noise));
         Settings {
             playout_sims: playout_sims * if self.is_varied() { PLAYOUTS_PER_EVALUATION } else { 1 },
-            network_sims,
-            root_noise: f32::from(noise) / 100.0,
-            weights: self.weights.clone().unwrap_or(default_weights),
+            network_sims: (self.rung.is_none() || has_own_budget).then_some(network_sims),
+            root_noise: noise.map(|hundredths| f32::from(hundredths) / 100.0),
+            rung: self.rung,
+            varies: !["mcts", VARIED].contains(&self.name),
+            weights: self.weights.clone().unwrap_or(WeightsChoice::Builtin),
             time,
             threads: self.threads.unwrap_or_else(default_threads),
             memory: usize::try_from(self.memory.unwrap_or(DEFAULT_MEMORY)).unwrap_or(usize::MAX),

@@ -39,7 +39,7 @@ impl MoveSearch<'_> {
         let played_out = self.value_by_playouts(PARAMS.playout_share);
         let mut moves = self.best_moves(count, tactics);
         for reply in moves.iter_mut().chain(&mut self.runner_up) {
-            reply.value = fair_value(reply.value, reply.proved, played_out);
+            reply.value = fair_value(reply.value, reply.proof.is_some(), played_out);
         }
         if let Some(&best) = moves.first() {
             let swap = Candidate::estimated(Move::Swap, 1.0 - best.value, best.sims)
@@ -67,14 +67,22 @@ impl MoveSearch<'_> {
             let (value, outcome) = self.evaluate_opening(steps, 1.0 / f64::from(tries_left));
             let opening =
                 Candidate::estimated(steps, value.min(1.0 - value), self.sims - sims_before);
-            tried.push(opening.with_outcome(self.game, outcome));
+            let opening = opening.with_outcome(self.game, outcome);
+            tried.push((opening.value + self.misreading(), opening));
             let (stronger, rest) = range.split_at(range.len() / 2);
             range = if value > 0.5 { &rest[1..] } else { stronger };
             // The next opening is a move from the start, not a reply to this one.
             self.tree.search.restart(self.game.position());
         }
-        tried.sort_by(|a, b| b.value.total_cmp(&a.value));
-        tried
+        tried.sort_by(|a, b| b.0.total_cmp(&a.0));
+        tried.into_iter().map(|(_, opening)| opening).collect()
+    }
+
+    /// What a player that varies its games adds to an opening's value, so that any of those that are
+    /// nearly even may be played.
+    fn misreading(&mut self) -> f64 {
+        let draw = self.tree.variety.as_mut().map(|rng| rng.below(2001) as f64 / 1000.0 - 1.0);
+        PARAMS.opening_variety * draw.unwrap_or(0.0)
     }
 
     /// The first steps from strong to weak, with one of each set that a symmetry makes equal.
@@ -84,9 +92,14 @@ impl MoveSearch<'_> {
         let survey = survey.with_sims(PARAMS.max_openings_surveyed);
         self.sims += self.tree.search.survey(survey, self.control);
         let mut sorted = self.spend(PARAMS.opening_sort_share);
+        if let Some(rng) = &mut self.tree.variety {
+            // Any of a set may then stand for it.
+            sorted.sort_by_cached_key(|_| rng.next_u64());
+        }
         let (symmetries, mut seen) = (self.game.rules().symmetries(), HashSet::new());
         sorted
             .retain(|edge| seen.insert(symmetries.iter().map(|turn| turn.image(edge.cell)).min()));
+        sorted.iter_mut().for_each(|edge| edge.value += self.misreading());
         sorted.sort_by(|a, b| b.value.total_cmp(&a.value));
         sorted
     }

@@ -25,5 +25,5 @@ pub(super) fn by_policy(ranking: &mut [EdgeStats], top_prior: Option<Cell>, purp
 /// The move to put first where the solver has proved the loss: its own, unless the search had
 /// proved it too, and so has chosen already.
 pub(crate) fn by_solver(searched: &Candidate, hardest_to_refute: Option<Move>) -> Option<Move> {
-    if searched.proved { None } else { hardest_to_refute }
+    if searched.proof.is_some() { None } else { hardest_to_refute }
 }

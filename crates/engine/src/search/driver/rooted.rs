@@ -1,14 +1,12 @@
 //! Either search, kept from one move of a game to the next.
 
-use std::sync::Arc;
-
 use enum_dispatch::enum_dispatch;
 use hexkin_core::{Cell, Game, Move, Outcome, Position, Rng, Steps};
 
 use crate::control::Control;
 use crate::nn::Weights;
 use crate::search::budget::Budget;
-use crate::search::puct::Puct;
+use crate::search::puct::{Puct, Style};
 use crate::search::rave::Rave;
 use crate::search::stats::EdgeStats;
 use crate::search::tree_search::TreeSearch;
@@ -24,29 +22,26 @@ pub(super) enum Search {
 pub(crate) struct RootedSearch {
     pub(super) search: Search,
     path: Vec<Cell>,
+    /// For a player that varies its games.
+    pub(super) variety: Option<Rng>,
 }
 
 impl RootedSearch {
-    /// PUCT with weights that have learned the game, and else RAVE, which any other weights guide.
+    /// PUCT with weights, and RAVE without.
     pub(crate) fn new(
         position: &Position,
-        weights: Option<Arc<Weights>>,
-        root_noise: f32,
-        searches_threats: bool,
+        weights: Option<&Weights>,
+        style: Style,
         threads: usize,
         memory: usize,
-        rng: Rng,
+        mut rng: Rng,
     ) -> RootedSearch {
+        let variety = style.varies.then(|| Rng::new(rng.next_u64()));
         let search = match weights {
-            Some(weights) if weights.has_learned(position.rules()) => {
-                Puct::new(position, weights, threads, memory, rng)
-                    .with_threat_search(searches_threats)
-                    .with_root_noise(root_noise)
-                    .into()
-            }
-            weights => Rave::new(position, weights, threads, memory, rng).into(),
+            Some(weights) => Puct::new(position, weights, style, threads, memory, rng).into(),
+            None => Rave::new(position, threads, memory, rng).into(),
         };
-        RootedSearch { search, path: Vec::new() }
+        RootedSearch { search, path: Vec::new(), variety }
     }
 
     pub(crate) fn is_puct(&self) -> bool {

@@ -63,8 +63,6 @@ impl EvaluationCache {
 
 #[cfg(test)]
 mod tests {
-    use std::sync::Arc;
-
     use hexkin_core::{Game, Rng};
 
     use super::*;
@@ -73,7 +71,7 @@ mod tests {
     fn evaluator_and_game() -> (Evaluator, Game) {
         let rules = hexkin_hex::game().rules_at(5).unwrap();
         let weights = Weights::from_bytes(rules.weights().unwrap()).unwrap();
-        (Evaluator::new(Arc::new(weights), &rules), Game::new(&rules))
+        (Evaluator::new(&weights, &rules), Game::new(&rules))
     }
 
     #[test]

@@ -19,29 +19,42 @@ use super::params::PARAMS;
 use super::stats::{EdgeStats, rank};
 use super::tree_search::{MAX_VISITS, TreeSearch};
 use crate::control::{Control, Deadline};
+use crate::knowledge::threat_space::ThreatLine;
 use crate::nn::{Evaluator, Weights};
 use crate::threads::on_threads;
 use cache::EvaluationCache;
 use simulation::{Shared, Tree};
-pub(crate) use tree::Node;
+pub use tree::{Edge, Node};
 use worker::Worker;
+
+/// How carefully a search plays.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Style {
+    /// The scale of the root noise, with which a weak level errs as a person might.
+    pub(crate) root_noise: f32,
+    /// Whether it looks for wins by threats, which a network often overlooks.
+    pub(crate) searches_threats: bool,
+    /// Whether its games must differ, even with no root noise.
+    pub(crate) varies: bool,
+}
 
 pub(crate) struct Puct {
     shared: Shared,
     workers: Vec<Worker>,
-    /// The scale of the root noise, with which a weak level errs as a person might.
-    root_noise: f32,
+    style: Style,
+    /// Whether [`Puct::guard_root`] has seen this root.
+    is_guarded: bool,
     rng: Rng,
 }
 
 /// A draw from Gumbel's distribution. Added to logits, it makes their largest a sample of them.
-pub(crate) fn gumbel(rng: &mut Rng) -> f32 {
+pub fn gumbel(rng: &mut Rng) -> f32 {
     let uniform = (rng.below(1 << 23) as f32 + 0.5) / (1 << 23) as f32;
     -(-uniform.ln()).ln()
 }
 
 /// Plays a legal step, and any pass that it forces.
-pub(crate) fn play(position: &mut Position, cell: Cell) {
+pub fn play(position: &mut Position, cell: Cell) {
     if position.play_step(cell).is_ok() && position.must_pass() {
         position.pass().ok();
     }
@@ -50,35 +63,29 @@ pub(crate) fn play(position: &mut Position, cell: Cell) {
 impl Puct {
     pub(crate) fn new(
         position: &Position,
-        weights: Arc<Weights>,
+        weights: &Weights,
+        style: Style,
         threads: usize,
         memory: usize,
         rng: Rng,
     ) -> Puct {
-        let constants = weights.constants;
-        let evaluator = Evaluator::new(weights, position.rules());
         let for_cache = (memory / PARAMS.cache_divisor).min(PARAMS.max_cache_bytes);
-        let (cache, memory) = (Arc::new(EvaluationCache::new(for_cache)), memory - for_cache);
-        let mut workers: Vec<Worker> =
-            (1..threads).map(|_| Worker::new(evaluator.fork(), cache.clone())).collect();
-        workers.push(Worker::new(evaluator, cache));
-        let tree = Mutex::new(Tree::new(workers[0].expand_root(position)));
-        let shared =
-            Shared { constants, position: position.clone(), tree, memory, uses_knowledge: true };
-        Puct { shared, workers, root_noise: 0.0, rng }
-    }
-
-    /// Looks for a win by threats at each new leaf, which a network often overlooks.
-    pub(crate) fn with_threat_search(mut self, searches_threats: bool) -> Puct {
-        self.workers.iter_mut().for_each(|worker| worker.searches_threats = searches_threats);
-        self.set_root(None);
-        self
-    }
-
-    pub(crate) fn with_root_noise(mut self, root_noise: f32) -> Puct {
-        self.root_noise = root_noise;
-        self.set_root(None);
-        self
+        let cache = Arc::new(EvaluationCache::new(for_cache));
+        let worker = |_| {
+            let evaluator = Evaluator::new(weights, position.rules());
+            Worker::new(evaluator, cache.clone(), style.searches_threats)
+        };
+        let shared = Shared {
+            constants: weights.constants(),
+            position: position.clone(),
+            tree: Mutex::new(Tree::new(Node::new(position.to_move(), 0.5, Vec::new()))),
+            memory: memory - for_cache,
+            uses_knowledge: true,
+        };
+        let workers = (0..threads).map(worker).collect();
+        let mut search = Puct { shared, workers, style, is_guarded: false, rng };
+        search.set_root(None);
+        search
     }
 
     /// Leaves connection knowledge out, which does not pay in a search of a few simulations.
@@ -100,6 +107,22 @@ impl Puct {
         self.shared.simulate(&mut self.workers[0], Some(cell));
     }
 
+    /// If the opponent threatens to win by threats, proves which steps do not stop that. The policy may
+    /// see no danger, and a short search would then spend all its simulations on steps that lose.
+    pub(crate) fn guard_root(&mut self, deadline: Deadline) {
+        let is_due = !std::mem::replace(&mut self.is_guarded, true) && self.style.searches_threats;
+        if is_due
+            && self.root().proof.is_none()
+            && let Some(line) = ThreatLine::against_mover(&self.shared.position)
+        {
+            let steps: Vec<Cell> = self.root().open_steps().collect();
+            let in_time = steps.into_iter().take_while(|_| !deadline.has_passed());
+            let lost: Vec<Cell> =
+                in_time.filter(|&cell| line.refutes(&self.shared.position, cell)).collect();
+            self.tree().root.refute(&lost);
+        }
+    }
+
     /// Makes a kept subtree the root, or else expands the position anew. A proved node is not kept,
     /// since a proof from knowledge names no step, and a root must have one.
     fn set_root(&mut self, kept: Option<Node>) {
@@ -109,11 +132,14 @@ impl Puct {
         };
         // The root noise is Gumbel noise on the logits, where AlphaZero mixes in Dirichlet noise. At a
         // scale of 1, the step with the highest prior is then a sample of the policy.
-        if self.root_noise > 0.0 {
-            root.renormalise_with(|_, prior| {
-                prior * (self.root_noise * gumbel(&mut self.rng)).exp()
-            });
+        let noise = match self.style {
+            Style { root_noise: 0.0, varies: true, .. } => PARAMS.variety_noise,
+            style => style.root_noise,
+        };
+        if noise > 0.0 {
+            root.renormalise_with(|_, prior| prior * (noise * gumbel(&mut self.rng)).exp());
         }
+        self.is_guarded = false;
         *self.tree() = Tree::new(root);
     }
 }
@@ -159,6 +185,7 @@ impl TreeSearch for Puct {
     }
 
     fn survey(&mut self, budget: Budget, control: &Control) -> u64 {
+        self.guard_root(budget.deadline);
         let cells: Vec<Cell> = self.root().untried.iter().rev().map(|&(cell, _)| cell).collect();
         let mut done = 0;
         for cell in cells {
@@ -172,6 +199,7 @@ impl TreeSearch for Puct {
     }
 
     fn run(&mut self, budget: Budget, control: &Control) -> u64 {
+        self.guard_root(budget.deadline);
         let (shared, started) = (&self.shared, AtomicU64::new(0));
         let work = |worker: &mut Worker| {
             worker.analyser.give_up_at(budget.deadline);
@@ -201,7 +229,7 @@ impl TreeSearch for Puct {
         let mut ranking = rank(self.position(), root.edge_stats());
         // Root noise and the bias towards finishing work through the visits, so there those decide.
         let is_open = |best: &EdgeStats| best.proof.is_none() && best.value < PARAMS.won_value;
-        if self.root_noise == 0.0
+        if self.style.root_noise == 0.0
             && ranking.first().is_some_and(is_open)
             && let Some(cell) = root.best_by_lcb()
             && let Some(place) = ranking.iter().position(|edge| edge.cell == cell)

@@ -92,6 +92,8 @@ impl Shared {
     fn descend(&self, mut first: Option<Cell>, path: &mut Vec<Cell>) -> Option<LeafTask> {
         let mut tree = self.lock();
         let mut node = &mut tree.root;
+        let by_cells = self.position.empty_cells().len().pow(2) / PARAMS.analysis_divisor;
+        let visits_to_analyse = PARAMS.min_visits_to_analyse.max(by_cells as u32);
         if node.proof.is_some() && first.is_none() {
             return None;
         }
@@ -108,7 +110,7 @@ impl Shared {
                 None => return Some(LeafTask::Expand),
                 Some(child)
                     if self.uses_knowledge
-                        && edge.visits >= PARAMS.visits_to_analyse
+                        && edge.visits >= visits_to_analyse
                         && !child.is_analysed =>
                 {
                     child.is_analysed = true;

@@ -6,34 +6,48 @@ use crate::nn::PuctConstants;
 use crate::search::params::PARAMS;
 use crate::search::stats::{EdgeStats, exact_value};
 
-pub(crate) struct Edge {
-    pub(crate) cell: Cell,
-    pub(crate) prior: f32,
-    pub(crate) visits: u32,
+/// A step that has been tried.
+pub struct Edge {
+    /// The cell or the action that it picks.
+    pub cell: Cell,
+    /// Its share of the policy.
+    pub prior: f32,
+    /// The simulations that have gone through it.
+    pub visits: u32,
     /// How many threads are below it now. Each counts as a loss, which keeps them apart.
     pub(super) virtual_loss: u32,
     /// The mover's win probability after it (Q).
-    pub(crate) value: f32,
+    pub value: f32,
     /// See [`Node::mean_square`].
     mean_square: f32,
-    pub(crate) proof: Option<Outcome>,
+    /// The outcome after it, by side, if that is proved.
+    pub proof: Option<Outcome>,
     pub(super) child: Option<Box<Node>>,
 }
 
-pub(crate) struct Node {
+/// A position in the tree.
+pub struct Node {
     pub(super) mover: Colour,
-    /// The mover's win probability, as the network gave it and as the search has it now.
-    pub(crate) network_value: f32,
-    pub(crate) value: f32,
+    /// The mover's win probability, as the network gave it.
+    pub network_value: f32,
+    /// The same as the search has it now.
+    pub value: f32,
     /// The mean squared distance from a half of the values in its subtree, which is the same for
     /// either side, and gives their variance.
     mean_square: f32,
-    pub(crate) proof: Option<Outcome>,
-    pub(crate) edges: Vec<Edge>,
+    /// The outcome, by side, if that is proved.
+    pub proof: Option<Outcome>,
+    /// The steps that have been tried.
+    pub edges: Vec<Edge>,
     /// The steps that have not been tried, with their priors, the highest last.
-    pub(crate) untried: Vec<(Cell, f32)>,
+    pub untried: Vec<(Cell, f32)>,
     /// Whether connection knowledge has analysed it.
     pub(super) is_analysed: bool,
+}
+
+/// Floats that are not negative are in the order of their bits, which are quicker to compare.
+fn sort_by_prior(steps: &mut [(Cell, f32)]) {
+    steps.sort_unstable_by_key(|&(_, prior)| prior.to_bits());
 }
 
 fn square_from_half(value: f32) -> f32 {
@@ -52,7 +66,7 @@ impl Edge {
 
 impl Node {
     pub(super) fn new(mover: Colour, network_value: f32, mut steps: Vec<(Cell, f32)>) -> Node {
-        steps.sort_unstable_by(|a, b| a.1.total_cmp(&b.1));
+        sort_by_prior(&mut steps);
         // Only a faulty turn rule leads here with no step; it must not hang the search.
         let proof = steps.is_empty().then_some(Outcome::Draw);
         Node {
@@ -87,11 +101,26 @@ impl Node {
         }
     }
 
+    /// Notes that these steps lose, and leaves the policy to the others.
+    pub(super) fn refute(&mut self, cells: &[Cell]) {
+        cells.iter().for_each(|&cell| self.prove(cell, Outcome::Win(self.mover.other())));
+        self.renormalise_with(
+            |cell, prior| if cells.contains(&cell) { prior * 1e-6 } else { prior },
+        );
+    }
+
+    /// The steps that are not proved, the likeliest first.
+    pub(super) fn open_steps(&self) -> impl Iterator<Item = Cell> {
+        let tried = self.edges.iter().filter(|edge| edge.proof.is_none()).map(|edge| edge.cell);
+        tried.chain(self.untried.iter().rev().map(|&(cell, _)| cell))
+    }
+
     pub(super) fn visits(&self) -> u32 {
         self.edges.iter().map(|edge| edge.visits).sum()
     }
 
-    pub(super) fn is_lost(&self, edge: &Edge) -> bool {
+    /// Whether one of its steps is proved to lose.
+    pub fn is_lost(&self, edge: &Edge) -> bool {
         edge.proof == Some(Outcome::Win(self.mover.other()))
     }
 
@@ -211,7 +240,7 @@ impl Node {
         for (_, prior) in priors {
             *prior /= total;
         }
-        self.untried.sort_unstable_by(|a, b| a.1.total_cmp(&b.1));
+        sort_by_prior(&mut self.untried);
     }
 
     pub(super) fn child_at(&self, cell: Cell) -> Option<&Node> {
@@ -224,7 +253,7 @@ impl Node {
     }
 
     /// The step with the highest prior, and that prior.
-    pub(super) fn top_prior(&self) -> Option<(Cell, f32)> {
+    pub fn top_prior(&self) -> Option<(Cell, f32)> {
         let tried = self.edges.iter().map(|edge| (edge.cell, edge.prior));
         tried.chain(self.untried.last().copied()).max_by(|a, b| a.1.total_cmp(&b.1))
     }

@@ -15,12 +15,16 @@ pub(super) struct Worker {
     evaluator: Evaluator,
     pub(super) cache: Arc<EvaluationCache>,
     pub(super) analyser: Analyser,
-    pub(super) searches_threats: bool,
+    searches_threats: bool,
 }
 
 impl Worker {
-    pub(super) fn new(evaluator: Evaluator, cache: Arc<EvaluationCache>) -> Worker {
-        Worker { evaluator, cache, analyser: Analyser::default(), searches_threats: false }
+    pub(super) fn new(
+        evaluator: Evaluator,
+        cache: Arc<EvaluationCache>,
+        searches_threats: bool,
+    ) -> Worker {
+        Worker { evaluator, cache, analyser: Analyser::default(), searches_threats }
     }
 
     /// Expansion: the node for a new leaf.

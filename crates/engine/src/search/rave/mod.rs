@@ -19,7 +19,6 @@ use super::budget::Budget;
 use super::stats::{EdgeStats, rank};
 use super::tree_search::TreeSearch;
 use crate::control::Control;
-use crate::nn::{Evaluator, Weights};
 use crate::threads::on_threads;
 use bridges::Bridges;
 use tree::Node;
@@ -29,33 +28,21 @@ use worker::Worker;
 pub(crate) struct Rave {
     workers: Vec<Worker>,
     bridges: Arc<Bridges>,
-    /// A network whose priors become progressive biases, as in MoHex-CNN (Gao, Hayward and Müller).
-    /// Its values are not used, so the playouts can overrule one that has the game wrong.
-    evaluator: Option<Evaluator>,
     memory_each: usize,
     rng: Rng,
 }
 
 impl Rave {
-    pub(crate) fn new(
-        position: &Position,
-        weights: Option<Arc<Weights>>,
-        threads: usize,
-        memory: usize,
-        rng: Rng,
-    ) -> Rave {
+    pub(crate) fn new(position: &Position, threads: usize, memory: usize, rng: Rng) -> Rave {
         let bridges = Arc::new(Bridges::new(position.rules()));
-        let evaluator = weights.map(|weights| Evaluator::new(weights, position.rules()));
-        let mut search =
-            Rave { workers: Vec::new(), bridges, evaluator, memory_each: memory / threads, rng };
+        let mut search = Rave { workers: Vec::new(), bridges, memory_each: memory / threads, rng };
         search.workers = (0..threads).map(|_| search.worker_at(position)).collect();
         search
     }
 
     fn worker_at(&mut self, position: &Position) -> Worker {
-        let (evaluator, rng) =
-            (self.evaluator.as_ref().map(Evaluator::fork), Rng::new(self.rng.next_u64()));
-        Worker::new(position, self.bridges.clone(), evaluator, self.memory_each, rng)
+        let rng = Rng::new(self.rng.next_u64());
+        Worker::new(position, self.bridges.clone(), self.memory_each, rng)
     }
 }
 

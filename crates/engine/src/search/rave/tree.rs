@@ -70,8 +70,6 @@ pub(super) struct Node {
     /// How many edges have no proof yet.
     open: u16,
     has_draw: bool,
-    /// Whether its biases include a network's priors.
-    pub(super) has_priors: bool,
     visits: u32,
     proof: Option<Outcome>,
 }
@@ -93,7 +91,6 @@ impl Node {
             edge_count: edges.len() as u16,
             open: edges.len() as u16,
             has_draw: false,
-            has_priors: false,
             visits: 0,
             // Only a faulty turn rule leads here with no step; it must not hang the search.
             proof: edges.is_empty().then_some(Outcome::Draw),

@@ -10,7 +10,6 @@ use super::simulation::Simulation;
 use super::tree::Node;
 use crate::control::Control;
 use crate::knowledge::Sides;
-use crate::nn::{Evaluation, Evaluator};
 use crate::search::budget::Budget;
 use crate::search::params::PARAMS;
 use crate::search::stats::half_points;
@@ -33,7 +32,6 @@ struct Scratch {
     simulation: Simulation,
     bridges: Arc<Bridges>,
     expander: Expander,
-    evaluator: Option<Evaluator>,
     rng: Rng,
     bytes: usize,
 }
@@ -42,19 +40,12 @@ impl Worker {
     pub(super) fn new(
         position: &Position,
         bridges: Arc<Bridges>,
-        evaluator: Option<Evaluator>,
         memory: usize,
         rng: Rng,
     ) -> Worker {
         let simulation = Simulation::new(position);
-        let mut scratch = Scratch {
-            simulation,
-            bridges,
-            expander: Expander::default(),
-            evaluator,
-            rng,
-            bytes: 0,
-        };
+        let mut scratch =
+            Scratch { simulation, bridges, expander: Expander::default(), rng, bytes: 0 };
         Worker { root: scratch.expand(), start: Simulation::new(position), scratch, memory }
     }
 
@@ -97,7 +88,6 @@ impl Worker {
                 self.prune_to_fit();
             }
             self.scratch.simulation.restart_from(&self.start);
-            self.scratch.add_priors(&mut self.root);
             self.scratch.descend(&mut self.root);
             done += 1;
             if done.is_multiple_of(between_checks)
@@ -141,25 +131,8 @@ impl Scratch {
         node
     }
 
-    /// Adds the network's priors, once, to the biases of a node whose position is the simulation's.
-    #[inline]
-    fn add_priors(&mut self, node: &mut Node) {
-        let Some(evaluator) = self.evaluator.as_mut().filter(|_| !node.has_priors) else { return };
-        node.has_priors = true;
-        if let Evaluation::Estimate { priors, .. } = evaluator.evaluate(&self.simulation.position) {
-            node.add_biases(|cell| {
-                let place = priors.binary_search_by_key(&cell, |&(cell, _)| cell);
-                let prior = place.map_or(0.0, |place| priors[place].1);
-                PARAMS.prior_bias * prior.powf(PARAMS.prior_bias_exponent)
-            });
-        }
-    }
-
     /// One simulation from `node`, which is not proved, and whose position is the simulation's.
     fn descend(&mut self, node: &mut Node) -> Outcome {
-        if node.visits() >= PARAMS.visits_to_add_priors {
-            self.add_priors(node);
-        }
         let edge = node.select();
         let cell = node.cell(edge);
         let mark = self.simulation.play(cell).unwrap_or(0);

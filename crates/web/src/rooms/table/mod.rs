@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use hexkin_core::{Move, Seat};
 use hexkin_draw::Picture;
-use hexkin_frontend::{Autosave, SavedGame, Whereabouts, games_folder};
+use hexkin_frontend::{Autosave, SavedGame, Whereabouts, games_folder, words};
 use hexkin_record::{Format, json_line};
 use hexkin_session::{Command, GuestCommand, GuestQueue, Session, SessionError, Settings, Wish};
 use serde::Deserialize;
@@ -64,6 +64,8 @@ struct Own {
     /// What the game has done to the rating, once it is over.
     rating: Option<String>,
     warning: Option<String>,
+    /// That the computer has not learned the game.
+    unlearned: Option<String>,
     is_broken: bool,
 }
 
@@ -92,7 +94,9 @@ pub fn open(
     let autosave = resumed.unwrap_or_else(|| Autosave::in_folder(games_folder()));
     autosave.attach(&mut session, saved)?;
     let (mut table, invited) = Table::new(hub, &mut session)?;
-    table.own = Some(Own { session, autosave, rating: None, warning: None, is_broken: false });
+    let unlearned = words::unlearned(&session);
+    table.own =
+        Some(Own { session, autosave, rating: None, warning: None, unlearned, is_broken: false });
     let links = table.links.clone();
     Ok((hub.open(table, invited)?, links))
 }

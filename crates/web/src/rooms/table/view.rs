@@ -82,7 +82,9 @@ fn news(table: &Table, visitor: Visitor) -> String {
             [_, second] => format!("{second} has swapped, and now plays blue."),
         }
     });
-    told.or(swap).or(now.news.clone()).unwrap_or_default()
+    let own = table.own.as_ref().filter(|_| visitor == Visitor::Host && game.moves().len() < 2);
+    let unlearned = own.and_then(|own| own.unlearned.clone());
+    told.or(swap).or(now.news.clone()).or(unlearned).unwrap_or_default()
 }
 
 /// The commands that the visitor's page has a button for now.

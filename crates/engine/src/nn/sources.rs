@@ -1,0 +1,112 @@
+//! Finding the weights that have learned some rules: among the shipped ones, or in the cache.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use hexkin_core::Rules;
+
+use super::{Weights, WeightsError};
+
+/// Where `weights=builtin` looks, besides a game's own weights. A program that installs none has no
+/// cache. The command line installs its registry's weights and the platform's cache folder.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct WeightsSources {
+    /// The weights of other games, which serve any game that has the same rules.
+    pub shipped: Vec<&'static [u8]>,
+    /// The folder of the weights that were learned on this machine.
+    pub cache: Option<PathBuf>,
+    /// Hears what the user should know, such as that a damaged file is passed over. Each sentence
+    /// comes once.
+    pub notify: Option<fn(&str)>,
+}
+
+/// Where the weights of `weights=builtin` come from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Origin {
+    /// They are part of the program, and have learned these rules.
+    Shipped,
+    /// They have learned these rules on this machine.
+    Cache,
+    /// They are the game's own, but have learned other rules, such as those of another option.
+    Parent,
+    /// They are the family network.
+    Family,
+}
+
+#[derive(Default)]
+struct State {
+    sources: WeightsSources,
+    /// By fingerprint. A file is read once, so that a match is not changed by a run that replaces it.
+    cached: BTreeMap<u64, Option<Weights>>,
+    told: Vec<String>,
+}
+
+fn state() -> MutexGuard<'static, State> {
+    static STATE: std::sync::LazyLock<Mutex<State>> = std::sync::LazyLock::new(Mutex::default);
+    STATE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl WeightsSources {
+    /// Makes these the sources of the whole process. The cache is then read afresh.
+    pub fn install(self) {
+        *state() = State { sources: self, ..State::default() };
+    }
+
+    /// The name of the file in the cache that has the weights for these rules.
+    pub fn file_name(rules: &Rules) -> String {
+        format!("{:016x}.weights", rules.fingerprint())
+    }
+}
+
+/// Tells the user something, unless they have been told.
+pub(crate) fn notify(sentence: String) {
+    let mut state = state();
+    if let Some(notify) = state.sources.notify.filter(|_| !state.told.contains(&sentence)) {
+        notify(&sentence);
+        state.told.push(sentence);
+    }
+}
+
+/// Weights that are part of the program, which are parsed once however often they are asked for.
+pub(crate) fn shipped_weights(bytes: &'static [u8]) -> Result<Weights, WeightsError> {
+    static PARSED: Mutex<Vec<(&'static [u8], Weights)>> = Mutex::new(Vec::new());
+    let mut parsed = PARSED.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some((_, weights)) = parsed.iter().find(|(known, _)| std::ptr::eq(*known, bytes)) {
+        return Ok(weights.clone());
+    }
+    let weights = Weights::from_bytes(bytes)?;
+    parsed.push((bytes, weights.clone()));
+    Ok(weights)
+}
+
+/// The weights that have learned exactly these rules, if there are any. It fails only if the game's
+/// own cannot be read.
+pub(crate) fn learned_weights(rules: &Rules) -> Result<Option<(Origin, Weights)>, WeightsError> {
+    let own = rules.weights().map(shipped_weights).transpose()?;
+    let others = state().sources.shipped.clone();
+    let others = others.into_iter().filter_map(|bytes| shipped_weights(bytes).ok());
+    let shipped = own.into_iter().chain(others).find(|weights| weights.has_learned(rules));
+    Ok(match shipped {
+        Some(weights) => Some((Origin::Shipped, weights)),
+        None => cached_weights(rules).map(|weights| (Origin::Cache, weights)),
+    })
+}
+
+fn cached_weights(rules: &Rules) -> Option<Weights> {
+    let folder = state().sources.cache.clone()?;
+    let fingerprint = rules.fingerprint();
+    if let Some(known) = state().cached.get(&fingerprint) {
+        return known.clone();
+    }
+    let path = folder.join(WeightsSources::file_name(rules));
+    let read = || {
+        let weights = Weights::read(&path)?;
+        weights.check_game(rules).map(|()| weights)
+    };
+    let tell = |error: &WeightsError| notify(format!("passing over {}: {error}", path.display()));
+    let weights = path.exists().then(read).and_then(|read| read.inspect_err(tell).ok());
+    state().cached.entry(fingerprint).or_insert(weights).clone()
+}

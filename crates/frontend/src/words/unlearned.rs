@@ -1,0 +1,29 @@
+//! Telling a player that the computer has not learned a game.
+
+use std::path::Path;
+
+use hexkin_core::{Rules, Seat};
+use hexkin_engine::PlayerSpec;
+use hexkin_session::Session;
+
+use crate::folders::writable_cache_folder;
+
+/// Before a game against the computer's usual weights: that they have not learned it, and how to teach them.
+pub fn unlearned(session: &Session) -> Option<String> {
+    let rules = session.game().rules();
+    let has_not_learned =
+        |spec: &PlayerSpec| spec.asks_for_builtin_weights() && spec.has_learned(rules) == Ok(false);
+    Seat::BOTH.into_iter().any(|seat| has_not_learned(session.player(seat))).then(|| {
+        let advice = match writable_cache_folder() {
+            Ok(_) => format!("To teach it, run: {}", train_command(rules)),
+            Err(error) => format!("What it learns could not be kept: {error:#}"),
+        };
+        format!("The computer has not learned these rules, so it may play badly. {advice}")
+    })
+}
+
+fn train_command(rules: &Rules) -> String {
+    let program = std::env::args_os().next().unwrap_or_default();
+    let name = Path::new(&program).file_stem().unwrap_or_default().to_string_lossy();
+    format!("{name} train {}", rules.spec())
+}

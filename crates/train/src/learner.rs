@@ -1,0 +1,98 @@
+//! The learner: gradient descent on batches from the replay buffer.
+
+use hexkin_core::{Rng, Rules};
+use hexkin_engine::learning::{Backward, Floats, Losses, Network, Target, TrainingModel};
+use hexkin_engine::on_threads;
+
+use crate::optimiser::Optimiser;
+use crate::replay_buffer::{ReplayBuffer, Sample};
+use crate::usable_threads;
+
+pub(crate) const BATCH: usize = 64;
+/// The learning rate starts here, and falls with the square root of the steps over `RATE_STEPS`.
+const FIRST_RATE: f32 = 2.4e-3;
+const RATE_STEPS: f32 = 2_500.0;
+/// A new optimiser reaches its rate over this many steps, so as not to spoil a trained network.
+const WARM_UP_STEPS: f32 = 50.0;
+/// The moving average spans a share of the steps so far, up to this many.
+const MAX_AVERAGED_STEPS: f32 = 600.0;
+/// A thread with fewer positions of a batch than this would mostly wait.
+const MIN_SAMPLES_A_THREAD: usize = 8;
+
+pub(crate) struct Learner {
+    pub(crate) network: Network,
+    /// An exponential moving average of the network, which is steadier, and is the one that plays.
+    pub(crate) average: Network,
+    pub(crate) optimiser: Optimiser,
+    /// The steps of training that the network has had, and how many of those were by this optimiser.
+    pub(crate) steps: u64,
+    pub(crate) own_steps: u64,
+    /// Each thread's scratch buffers.
+    workers: Vec<Backward>,
+}
+
+impl Learner {
+    pub(crate) fn new(network: Network, steps: u64) -> Learner {
+        let (optimiser, average) = (Optimiser::new(&network), network.clone());
+        Learner { network, average, optimiser, steps, own_steps: 0, workers: Vec::new() }
+    }
+
+    /// One step on one batch. It gives the sum of the batch's losses, and how many of its positions had a policy.
+    pub(crate) fn step(
+        &mut self,
+        buffer: &ReplayBuffer,
+        boards: &[Rules],
+        threads: usize,
+        rng: &mut Rng,
+    ) -> (Losses, usize) {
+        let mut batch: Vec<Sample<'_>> = (0..BATCH).filter_map(|_| buffer.sample(rng)).collect();
+        // The buffers must be laid out anew for each board.
+        batch.sort_by_key(|sample| {
+            (boards[sample.game.board].board().cell_count(), sample.game.board)
+        });
+        let threads = usable_threads(threads).min(BATCH / MIN_SAMPLES_A_THREAD);
+        self.workers.resize_with(threads, || Backward::new(&self.network));
+        let (network, model) = (&self.network, TrainingModel::new(&self.network));
+        let work = |(first, worker): (usize, &mut Backward)| {
+            gradient(worker, network, &model, boards, batch.iter().skip(first).step_by(threads))
+        };
+        let mut parts = on_threads(self.workers.iter_mut().enumerate(), work);
+        let (mut gradient, mut losses) = parts.pop().expect("there is at least one thread");
+        for (part, more) in parts {
+            gradient.iter_mut().zip(&part[..]).for_each(|(sum, term)| *sum += term);
+            losses += more;
+        }
+
+        (self.steps, self.own_steps) = (self.steps + 1, self.own_steps + 1);
+        let warm_up = (self.own_steps as f32 / WARM_UP_STEPS).min(1.0);
+        let rate = warm_up * FIRST_RATE / (1.0 + self.steps as f32 / RATE_STEPS).sqrt();
+        self.optimiser.step(&mut self.network, &mut gradient, rate);
+        let share = 1.0 / (4.0 + self.steps as f32 / 25.0).min(MAX_AVERAGED_STEPS);
+        for (mean, parameter) in
+            self.average.parameters.iter_mut().zip(&self.network.parameters[..])
+        {
+            *mean += share * (parameter - *mean);
+        }
+        (losses, batch.iter().filter(|sample| !sample.search().policy.is_empty()).count())
+    }
+}
+
+fn gradient<'a>(
+    backward: &mut Backward,
+    network: &Network,
+    model: &TrainingModel,
+    boards: &[Rules],
+    samples: impl Iterator<Item = &'a Sample<'a>>,
+) -> (Floats, Losses) {
+    let (mut gradient, mut losses) = (Floats::zeros(network.parameters.len()), Losses::default());
+    for sample in samples {
+        let position = sample.position(&boards[sample.game.board]);
+        let target = Target {
+            logits: &sample.search().logits(),
+            value: sample.value_target(),
+            cells: &|cell| sample.cell_targets(position.to_move(), cell),
+        };
+        losses += backward.accumulate(model, &position, &target, &mut gradient);
+    }
+    (gradient, losses)
+}
