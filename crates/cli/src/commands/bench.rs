@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use hexkin_core::{Game, Position, Registry, Rng, Rules};
 use hexkin_engine::time_text;
-use hexkin_engine::{Control, PlayerSpec};
+use hexkin_engine::{Control, PlayerSpec, Weights};
 use hexkin_lab::Table;
 use serde::Serialize;
 use serde_json::json;
@@ -39,6 +39,7 @@ struct Speeds {
     random_games_per_second: f64,
     random_moves_per_second: f64,
     sims_per_second: f64,
+    network_sims_per_second: f64,
 }
 
 impl Args {
@@ -53,13 +54,16 @@ impl Args {
         for rules in &all {
             let (random_games_per_second, random_moves_per_second) =
                 random_play(rules, self.time, seed);
-            let sims_per_second = search(rules, self.time, seed)?;
+            let sims_per_second = search(rules, None, self.time, seed)?;
+            let (_, weights) = Weights::best_for(rules)?;
+            let network_sims_per_second = search(rules, Some(&weights), self.time, seed)?;
             let game = rules.spec().to_string();
             results.push(Speeds {
                 game,
                 random_games_per_second,
                 random_moves_per_second,
                 sims_per_second,
+                network_sims_per_second,
             });
         }
         if self.json {
@@ -68,7 +72,7 @@ impl Args {
             )?);
         }
         let mut table = Table::new();
-        table.row("game", ["random games/s", "ns/move", "simulations/s"]);
+        table.row("game", ["random games/s", "ns/move", "simulations/s", "with a network"]);
         for speeds in &results {
             table.row(
                 &speeds.game,
@@ -76,6 +80,7 @@ impl Args {
                     format!("{:.0}", speeds.random_games_per_second),
                     format!("{:.1}", 1e9 / speeds.random_moves_per_second),
                     format!("{:.0}", speeds.sims_per_second),
+                    format!("{:.0}", speeds.network_sims_per_second),
                 ],
             );
         }
@@ -107,8 +112,8 @@ fn random_play(rules: &Rules, time: Duration, seed: u64) -> (f64, f64) {
 }
 
 /// Simulations a second from the empty board. A board that is solved early is searched again.
-fn search(rules: &Rules, time: Duration, seed: u64) -> Result<f64> {
-    let spec: PlayerSpec = format!("mcts:time={},weights=none", time_text(time)).parse()?;
+fn search(rules: &Rules, weights: Option<&Weights>, time: Duration, seed: u64) -> Result<f64> {
+    let spec = PlayerSpec::searching_with(weights).with_time(time);
     // A set-up position has no pie rule, so this is one search and not a series of short ones.
     let game = Game::from_position(Position::new(rules));
     let (started, mut sims) = (Instant::now(), 0);

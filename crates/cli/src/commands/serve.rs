@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use hexkin_core::Registry;
-use hexkin_frontend::SavedGame;
+use hexkin_frontend::{SavedGame, words};
 use hexkin_web::Server;
 
 use super::play::{AddressArgs, SeatArgs, invitation};
@@ -48,9 +48,10 @@ impl Args {
                 let saved = SavedGame::new(entry);
                 let mut settings = saved.settings(self.seats.players(&saved, &self.threads)?, seed);
                 settings.clocks = self.seats.clock.map(Into::into);
+                notes.extend(words::unlearned(saved.entry.game.rules(), &settings.players));
                 let links = server.open_game(saved, settings)?;
                 if !links.seats.is_empty() {
-                    notes = invitation(&links);
+                    notes.extend(invitation(&links));
                 }
             }
         }

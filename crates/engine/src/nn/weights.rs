@@ -1,7 +1,7 @@
 //! What has been learned about a game.
 
-use std::fs::{self, File};
-use std::io::{self, Read};
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -92,10 +92,6 @@ impl Weights {
     /// If it cannot be read, or as for [`Weights::from_bytes`].
     pub fn read(path: &Path) -> Result<Weights, WeightsError> {
         let read = || {
-            // To open a pipe would be to wait for its writer.
-            if !fs::metadata(path)?.is_file() {
-                return Err(io::Error::other("it is not a plain file"));
-            }
             let mut bytes = Vec::new();
             File::open(path)?.take(MAX_BYTES).read_to_end(&mut bytes).map(|_| bytes)
         };

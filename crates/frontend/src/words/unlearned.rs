@@ -2,18 +2,16 @@
 
 use std::path::Path;
 
-use hexkin_core::{Rules, Seat};
+use hexkin_core::Rules;
 use hexkin_engine::PlayerSpec;
-use hexkin_session::Session;
 
 use crate::folders::writable_cache_folder;
 
 /// Before a game against the computer's usual weights: that they have not learned it, and how to teach them.
-pub fn unlearned(session: &Session) -> Option<String> {
-    let rules = session.game().rules();
+pub fn unlearned(rules: &Rules, players: &[PlayerSpec]) -> Option<String> {
     let has_not_learned =
         |spec: &PlayerSpec| spec.asks_for_builtin_weights() && spec.has_learned(rules) == Ok(false);
-    Seat::BOTH.into_iter().any(|seat| has_not_learned(session.player(seat))).then(|| {
+    players.iter().any(has_not_learned).then(|| {
         let advice = match writable_cache_folder() {
             Ok(_) => format!("To teach it, run: {}", train_command(rules)),
             Err(error) => format!("What it learns could not be kept: {error:#}"),

@@ -12,7 +12,7 @@ use hexkin_files::{Replacement, cannot_write};
 
 use super::Run;
 
-/// No game file or history comes near this, so a larger file is something else.
+/// No weights, game file or history comes near this, so a larger file is something else.
 const MAX_FILE_BYTES: u64 = 256 << 20;
 
 pub(crate) struct RunFolder {
@@ -114,8 +114,11 @@ pub(super) fn read_small_file(path: &Path) -> Result<Vec<u8>> {
 
 /// Reads weights that must have learned just these games.
 fn read_weights(path: &Path, games: &[Rules]) -> Result<Weights> {
-    let weights =
-        Weights::read(path).and_then(|weights| weights.check_games(games).map(|()| weights));
+    let weights = read_small_file(path).and_then(|bytes| {
+        let weights = Weights::from_bytes(&bytes)?;
+        weights.check_games(games)?;
+        Ok(weights)
+    });
     weights.with_context(|| format!("cannot use {}", path.display()))
 }
 

@@ -47,7 +47,7 @@ impl Presenter {
                 "Puzzle ({grade}): {colour} to move has exactly one winning move."
             ));
         }
-        if let Some(unlearned) = words::unlearned(&self.session) {
+        if let Some(unlearned) = words::unlearned(game.rules(), &self.session.settings().players) {
             return Some(unlearned);
         }
         let opponent = self.session.player(self.person()?.other()).rung();

@@ -94,7 +94,7 @@ pub fn open(
     let autosave = resumed.unwrap_or_else(|| Autosave::in_folder(games_folder()));
     autosave.attach(&mut session, saved)?;
     let (mut table, invited) = Table::new(hub, &mut session)?;
-    let unlearned = words::unlearned(&session);
+    let unlearned = words::unlearned(session.game().rules(), &session.settings().players);
     table.own =
         Some(Own { session, autosave, rating: None, warning: None, unlearned, is_broken: false });
     let links = table.links.clone();
