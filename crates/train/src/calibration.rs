@@ -13,9 +13,9 @@ use crate::series::Series;
 const GAMES_A_ROUND: u64 = 10;
 /// The first guess counts as so many rounds.
 const ROUNDS_OF_GUESS: f64 = 2.0;
-/// A level with fewer simulations than this plays `CHEAP_ROUNDS` times as many games.
-const CHEAP_SIMS: f64 = 10.0;
-const CHEAP_ROUNDS: u64 = 3;
+/// A level with fewer simulations than the first plays three times as many games, and one with more than
+/// the second a third as many.
+const QUICK_AND_SLOW_SIMS: [f64; 2] = [10.0, 60.0];
 /// The least and the most by which the logarithm of the noise falls from one level to the next. Where
 /// a level gets more than a longer search, its noise may rise instead.
 const STEPS: [f64; 2] = [0.03, 0.5];
@@ -35,7 +35,8 @@ pub struct Calibration {
     pub weights: Weights,
     /// The simulations of the search with playouts against which level 1 is to be even.
     pub anchor_sims: u64,
-    /// The games for each level. The lowest levels, whose games are quick, play three times as many.
+    /// The games for each level. The lowest levels, whose games are quick, play three times as many, and the
+    /// highest a third as many.
     pub games: u64,
     /// The seed.
     pub seed: u64,
@@ -84,9 +85,12 @@ impl Calibration {
         // A usual step takes the score from 50% to 70%.
         let score_a_step = 0.2 / step(&Levels::default(), place.max(1));
         levels.noises[place] = dial.exp() as f32;
-        let is_cheap = rung.network_sims(levels) < CHEAP_SIMS;
-        let rounds = self.games.div_ceil(GAMES_A_ROUND) * if is_cheap { CHEAP_ROUNDS } else { 1 };
-        for round in 1..=rounds {
+        let games = match (rung.network_sims(levels), QUICK_AND_SLOW_SIMS) {
+            (sims, [quick, _]) if sims < quick => 3 * self.games,
+            (sims, [_, slow]) if sims > slow => self.games.div_ceil(3),
+            _ => self.games,
+        };
+        for round in 1..=games.div_ceil(GAMES_A_ROUND) {
             let weights = self.weights.clone().with_levels(&self.rules, *levels);
             let player = |rung: Rung| PlayerSpec::from(rung).with_weights(Some(&weights));
             let anchor = || PlayerSpec::searching_with(None).with_sims(self.anchor_sims);

@@ -4,7 +4,6 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use hexkin_core::{Game, Position, Registry, Rng, Rules};
-use hexkin_engine::time_text;
 use hexkin_engine::{Control, PlayerSpec, Weights};
 use hexkin_lab::Table;
 use serde::Serialize;

@@ -32,7 +32,7 @@ pub struct Args {
     /// The simulations of the search by playouts that level 1 is even with [default: as before, or 16]
     #[arg(long, value_name = "SIMS", value_parser = clap::value_parser!(u64).range(1..=100_000))]
     anchor: Option<u64>,
-    /// How many games each level plays. The lowest levels play three times as many
+    /// How many games each level plays. The lowest play three times as many, and the highest a third
     #[arg(long, value_name = "N", default_value_t = 200, value_parser = args::games())]
     games: u64,
     /// Print JSON

@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use hexkin_core::{Board, Cell, Colour, RegionSet, Rules, Shape, WinCondition};
 
+use super::compound_goal::CompoundGoal;
 use super::neighbourhood::Neighbourhood;
 use super::planes::{LANES, Vector};
 use super::random_play::{self, Statistics};
@@ -32,6 +33,8 @@ pub(super) struct Side {
     pub(super) kinds: Vec<Vec<Join>>,
     /// Those of its goals that lose.
     pub(super) losing: Vec<Join>,
+    /// Its winning goal, if that needs several joins at once.
+    pub(super) compound: Option<CompoundGoal>,
     /// Whether it has no other goals than joins, so that only a stone that joins something can decide.
     pub(super) has_only_joins: bool,
 }
@@ -71,6 +74,13 @@ impl Side {
         let (wanted, all) = (rules.goal_regions(colour), rules.board().regions());
         let regions: Vec<usize> = wanted.iter().take(REGIONS_EACH).collect();
         let mut forms: Vec<((bool, usize, usize), Vec<Join>)> = Vec::new();
+        let join_of = |named: RegionSet, count: usize| {
+            let lanes = (0..regions.len()).filter(|&lane| named.contains(regions[lane]));
+            Join { lanes: lanes.map(|lane| REGIONS_EACH * colour.index() + lane).collect(), count }
+        };
+        let compound = rules
+            .winning_goal(colour)
+            .and_then(|goal| CompoundGoal::of(&goal.describe().shape, &join_of));
         let mut has_only_joins = true;
         for (loses, goal) in
             [(false, rules.winning_goal(colour)), (true, rules.losing_goal(colour))]
@@ -78,11 +88,7 @@ impl Side {
             let mut joins = Vec::new();
             has_only_joins &= goal.is_none_or(|goal| joins_in(&goal.describe().shape, &mut joins));
             for (named, count) in joins {
-                let lanes = (0..regions.len()).filter(|&lane| named.contains(regions[lane]));
-                let join = Join {
-                    lanes: lanes.map(|lane| REGIONS_EACH * colour.index() + lane).collect(),
-                    count,
-                };
+                let join = join_of(named, count);
                 let form = (loses, count, named.len());
                 match forms.iter_mut().find(|(known, _)| *known == form) {
                     Some((_, alike)) => alike.push(join),
@@ -103,6 +109,7 @@ impl Side {
             conducting: (0..all.len()).filter(conducts).collect(),
             kinds,
             losing,
+            compound,
             has_only_joins,
         }
     }

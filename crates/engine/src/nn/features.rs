@@ -295,7 +295,15 @@ impl Features {
         let (mut shortest, stride) = ([FAR; 2], self.planes.stride);
         for (side, colour) in colours.into_iter().enumerate() {
             for (kind, joins) in board_features.sides[colour.index()].kinds.iter().enumerate() {
+                // Networks that do not read the rules have learned the nearest single join.
+                let compound = board_features.sides[colour.index()].compound.as_ref();
+                let compound = compound.filter(|_| kind == 0 && self.of_rules.is_some());
+                let costs =
+                    compound.map(|goal| goal.costs(&self.distances, colour, &mut self.reach));
                 self.distances.reach(joins, colour, &mut self.reach);
+                if let Some(costs) = costs {
+                    self.reach.cost = costs;
+                }
                 let Reach { cost, nearest, second, .. } = &self.reach;
                 let least = cost.iter().copied().min().unwrap_or(FAR);
                 shortest[side] = shortest[side].min(least);

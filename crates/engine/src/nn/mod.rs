@@ -8,6 +8,7 @@ mod aggregate;
 mod aggregate_backward;
 mod backward;
 mod board_features;
+mod compound_goal;
 mod distances;
 mod evaluator;
 mod features;

@@ -1,0 +1,113 @@
+//! The distance to a goal that needs several joins at once. The nearest single join would mislead there:
+//! once it is made, the goal would seem to be reached.
+
+use hexkin_core::{Colour, RegionSet, Shape};
+
+use super::board_features::Join;
+use super::distances::{Distances, FAR, Reach};
+
+pub(super) enum CompoundGoal {
+    Join(Join),
+    AnyOf(Vec<CompoundGoal>),
+    AllOf(Vec<CompoundGoal>),
+}
+
+impl CompoundGoal {
+    /// The joins of a shape. `None` unless it needs several at once.
+    pub(super) fn of(
+        shape: &Shape,
+        join: &impl Fn(RegionSet, usize) -> Join,
+    ) -> Option<CompoundGoal> {
+        CompoundGoal::part_of(shape, join).filter(CompoundGoal::needs_several)
+    }
+
+    fn part_of(shape: &Shape, join: &impl Fn(RegionSet, usize) -> Join) -> Option<CompoundGoal> {
+        let of_parts = |parts: &[Shape]| -> Option<Vec<CompoundGoal>> {
+            let parts = parts.iter().filter_map(|part| CompoundGoal::part_of(part, join));
+            Some(parts.collect::<Vec<CompoundGoal>>()).filter(|parts| !parts.is_empty())
+        };
+        match shape {
+            Shape::Join { regions, count, .. } => Some(CompoundGoal::Join(join(*regions, *count))),
+            Shape::AnyOf(parts) => of_parts(parts).map(CompoundGoal::AnyOf),
+            Shape::AllOf(parts) => of_parts(parts).map(CompoundGoal::AllOf),
+            _ => None,
+        }
+    }
+
+    fn needs_several(&self) -> bool {
+        match self {
+            CompoundGoal::Join(_) => false,
+            CompoundGoal::AnyOf(parts) => parts.iter().any(CompoundGoal::needs_several),
+            CompoundGoal::AllOf(_) => true,
+        }
+    }
+
+    /// For each cell, the stones that the goal needs if one of its unfinished parts runs through that cell.
+    /// The parts are counted apart, though they may share stones.
+    pub(super) fn costs(
+        &self,
+        distances: &Distances,
+        colour: Colour,
+        scratch: &mut Reach,
+    ) -> Vec<u8> {
+        let mut costs_of = |part: &CompoundGoal| part.costs(distances, colour, scratch);
+        let lesser = |one: Vec<u8>, other: Vec<u8>| {
+            one.into_iter().zip(other).map(|(a, b)| a.min(b)).collect()
+        };
+        match self {
+            CompoundGoal::Join(join) => {
+                distances.reach(std::slice::from_ref(join), colour, scratch);
+                scratch.cost.clone()
+            }
+            CompoundGoal::AnyOf(parts) => {
+                parts.iter().map(costs_of).reduce(lesser).unwrap_or_default()
+            }
+            CompoundGoal::AllOf(parts) => {
+                let mut total: u8 = 0;
+                let detours = parts.iter().map(|part| {
+                    let costs = costs_of(part);
+                    let least = costs.iter().copied().min().unwrap_or(FAR);
+                    total = total.saturating_add(least);
+                    let detour =
+                        |cost: u8| if least == 0 || cost == FAR { FAR } else { cost - least };
+                    costs.into_iter().map(detour).collect()
+                });
+                let detours: Vec<u8> = detours.reduce(lesser).unwrap_or_default();
+                detours
+                    .into_iter()
+                    .map(|detour| if total == 0 { 0 } else { detour.saturating_add(total) })
+                    .collect()
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::nn::BoardFeatures;
+    use hexkin_core::{Board, GameType, Goal, Lattice, Position, Rules, Sizes, Stone};
+
+    #[test]
+    fn a_part_that_is_finished_leaves_the_cost_of_the_other() {
+        let both_ways = GameType::new("both", Sizes::new(4..=4, 4), |_| {
+            let board = Board::lattice(Lattice::Squares, 4, 4, |_| true)
+                .region("top", |site| site.y == 0)
+                .region("bottom", |site| site.y == 3)
+                .region("left", |site| site.x == 0)
+                .region("right", |site| site.x == 3)
+                .build()?;
+            let ways =
+                [Goal::join(&board, ["top", "bottom"])?, Goal::join(&board, ["left", "right"])?];
+            Ok(Rules::on(board).both_win_by(Goal::all_of(ways)))
+        });
+        let rules = both_ways.rules_at(4).unwrap();
+        let cell = |name: &str| rules.board().cell(name).unwrap();
+        let stones = ["a1", "a2", "a3", "a4", "b2"].map(|name| (cell(name), Stone::Blue));
+        let (board, mut distances) = (BoardFeatures::of(&rules), Distances::default());
+        distances.measure(&board, &Position::with_stones(&rules, stones, Colour::Red), None);
+        let goal = board.sides[0].compound.as_ref().unwrap();
+        let costs = goal.costs(&distances, Colour::Blue, &mut Reach::default());
+        assert_eq!(["c2", "c4"].map(|name| costs[cell(name).index()]), [2, 3]);
+    }
+}
