@@ -24,8 +24,10 @@ pub(crate) const NEW_WEIGHTS: Conditions =
 /// A changed constant is as likely to be worse as better, and shows only in a longer search.
 pub(crate) const NEW_CONSTANTS: Conditions =
     Conditions { sims: 200, elo: [0.0, 40.0], takes_a_lead: false };
-/// A lead counts only after so many games.
+/// A lead counts only after so many games. To reach them, a match may take `OVERRUN` times its time, or
+/// a game whose moves are slow would never get better weights.
 const MIN_GAMES: u64 = 20;
+const OVERRUN: u32 = 5;
 /// The games that measure Elo against a fixed opponent, and its simulations if it has no weights.
 const MEASURING_GAMES: u64 = 200;
 const MEASURING_PLAYOUTS: u64 = 200;
@@ -55,7 +57,8 @@ impl Gate {
         Gate { curriculum: boards.into(), rng: Rng::new(seed) }
     }
 
-    /// Plays until the test ends, the time is up or `control` is stopped. A candidate that is 15 Elo
+    /// Plays until the test ends, the time is up or `control` is stopped. It may overrun the time to
+    /// reach 20 games. A candidate that is 15 Elo
     /// worse passes the test once in twenty matches, and one that is 35 Elo better fails as often.
     pub fn test(
         &mut self,
@@ -80,8 +83,13 @@ impl Gate {
         let players =
             weights.map(|weights| PlayerSpec::searching_with(Some(weights)).with_sims(sims));
         let verdict = |pairs: &Pentanomial| SprtVerdict::of(pairs.llr(elo0, elo1));
-        let is_enough = |pairs: &Pentanomial| verdict(pairs) != SprtVerdict::Continue;
-        let pairs = self.play(&players, weights[0].positions(), is_enough, time, threads, control);
+        let started = Instant::now();
+        let is_enough = |pairs: &Pentanomial| {
+            verdict(pairs) != SprtVerdict::Continue
+                || pairs.games() >= MIN_GAMES && started.elapsed() >= time
+        };
+        let limit = if takes_a_lead { time.saturating_mul(OVERRUN) } else { time };
+        let pairs = self.play(&players, weights[0].positions(), is_enough, limit, threads, control);
         let leads = pairs.games() >= MIN_GAMES && pairs.llr(elo0, elo1) > 0.0 && pairs.elo() > 0.0;
         let is_won = verdict(&pairs) == SprtVerdict::AcceptH1 || takes_a_lead && leads;
         GateResult { pairs, verdict: verdict(&pairs), is_won }

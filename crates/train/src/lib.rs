@@ -51,7 +51,3 @@ fn usable_threads(threads: usize) -> usize {
 fn uniform(rng: &mut hexkin_core::Rng) -> f32 {
     rng.below(1 << 24) as f32 / (1 << 24) as f32
 }
-
-fn knob(name: &str, default: f32) -> f32 {
-    std::env::var(format!("KNOB_{name}")).map_or(default, |value| value.parse().unwrap())
-}

@@ -9,17 +9,22 @@ use hexkin_engine::{Control, Weights, on_threads};
 
 use crate::curriculum::Odds;
 use crate::games::{SearchResult, SelfPlayGame, SelfPlayGames};
-use crate::{Curriculum, gumbel, knob, openings, uniform, usable_threads};
+use crate::{Curriculum, gumbel, openings, uniform, usable_threads};
 
 /// A position whose value is this far from a half is as good as decided, and teaches little.
 pub(crate) const DECIDED: f32 = 0.46;
 /// The share of quick searches where the policy is certain.
 const MAX_QUICK_SHARE: f32 = 0.8;
-/// The share of games that begin with a handicap.
+/// The share of a decided game's steps that are not searched.
+const UNSEARCHED_SHARE: f32 = 0.75;
+/// The share of games that begin with a handicap, and of those whose opening goes on by the policy.
 const LOPSIDED_SHARE: f32 = 0.1;
+const SAMPLED_SHARE: f32 = 0.5;
 /// The share of games after which the next one restarts from the position that the network misjudged
 /// most, as in Go-Exploit (Trudeau and Bowling) and regret-guided search control (Tsai and others).
 const RESTART_SHARE: f32 = 0.25;
+/// The share after which it forks from the first third, with another step.
+const FORK_SHARE: f32 = 0.25;
 /// A position's error is measured against the search's value this many steps later.
 const REGRET_HORIZON: usize = 6;
 /// A game that takes stones off could go on for ever. After this many steps for each cell, it is a draw.
@@ -123,7 +128,7 @@ impl Worker {
         } else {
             openings::balanced(&mut search, rng)
         };
-        if uniform(rng) < knob("SAMPLED", 0.5) {
+        if uniform(rng) < SAMPLED_SHARE {
             steps.extend(openings::sampled(&mut search, rng));
         }
         (search, steps)
@@ -139,8 +144,6 @@ impl Worker {
         let (mut search, mut steps) = self.open(odds, weights);
         let (rules, opening) = (search.position().rules().clone(), steps.len());
         let rng = &mut self.rng;
-        let is_searched = uniform(rng) >= knob("CHEAP", 0.0);
-        let settling = knob("SETTLE", 0.75);
         let mut searches = Vec::new();
         // Blue's value at each position, by the network and by the search.
         let mut values = Vec::new();
@@ -152,11 +155,7 @@ impl Worker {
             }
             let (mover, network_value) =
                 (search.position().side_to_move(), search.root().network_value);
-            let effort = if is_searched {
-                effort(search.root(), settling, rng)
-            } else {
-                Effort::PolicyAlone
-            };
+            let effort = effort(search.root(), rng);
             let (cell, result) = match effort {
                 Effort::PolicyAlone => play_by_policy(&mut search)?,
                 _ => gumbel::play(&mut search, effort == Effort::FullSearch, rng)?,
@@ -175,7 +174,7 @@ impl Worker {
         let draw = uniform(rng);
         if draw < RESTART_SHARE {
             self.branch = most_misjudged(&values).map(|place| branch(place, false));
-        } else if draw < RESTART_SHARE + knob("FORK", 0.25) && !values.is_empty() {
+        } else if draw < RESTART_SHARE + FORK_SHARE && !values.is_empty() {
             self.branch = Some(branch(rng.below(values.len().div_ceil(3)), true));
         }
         let steps = steps.iter().map(|cell| cell.index() as u16).collect();
@@ -190,12 +189,12 @@ pub(crate) fn value_for(colour: Colour, of: Colour, value: f32) -> f32 {
 
 /// Playout cap randomisation, as in KataGo, but led by the network: a decided game is mostly played
 /// out by the policy alone, and otherwise a search is the more often quick the surer the policy is.
-fn effort(root: &Node, settling: f32, rng: &mut Rng) -> Effort {
+fn effort(root: &Node, rng: &mut Rng) -> Effort {
     let sureness = root.top_prior().map_or(0.0, |(_, prior)| prior).powi(3);
     let draw = uniform(rng);
     match (root.value - 0.5).abs() < DECIDED {
         true if draw > MAX_QUICK_SHARE * sureness => Effort::FullSearch,
-        false if draw < settling => Effort::PolicyAlone,
+        false if draw < UNSEARCHED_SHARE => Effort::PolicyAlone,
         _ => Effort::QuickSearch,
     }
 }

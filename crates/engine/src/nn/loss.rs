@@ -89,10 +89,7 @@ pub(super) fn differentiate(
         SOFT_POLICY_TEMPERATURE,
         |cell, gradient| cells[cell.index()][SOFT_POLICY] = SOFT_POLICY_WEIGHT * gradient,
     );
-    static KNOB: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| {
-        std::env::var("KNOB_VALUE").map_or(VALUE_WEIGHT, |v| v.parse().unwrap())
-    });
-    board[0] = *KNOB * (forward.value() - target.value);
+    board[0] = VALUE_WEIGHT * (forward.value() - target.value);
     Losses { policy, soft_policy, value: binary_cross_entropy(forward.value(), target.value) }
 }
 

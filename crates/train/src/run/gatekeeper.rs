@@ -62,7 +62,7 @@ impl Gatekeeper {
         let against_first = first.map(measure).unwrap_or_default();
         // Weights that have learned nothing need no beating.
         let conditions = (best.positions() > 0).then_some(NEW_WEIGHTS);
-        let time = time.saturating_sub(started.elapsed());
+        let time = time.saturating_sub(started.elapsed().min(to_measure));
         let (result, is_kept) = self.challenge(setting, conditions, [&candidate, &best], time)?;
         let entry = Match::new(candidate.positions(), result, against_first, is_kept);
         let words = history::add_match(setting, entry)?;
