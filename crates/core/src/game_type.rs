@@ -1,10 +1,11 @@
 //! A game as its crate defines it: a name, sizes, options and a function that makes the rules.
 
 use std::fmt;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use hashbrown::HashMap;
 
+use crate::memo::Memo;
 use crate::{GameOption, Rules, RulesBuilder, SetupError, Sizes, Spec, SpecError};
 
 type MakeRules = dyn Fn(&Spec) -> Result<RulesBuilder, SetupError> + Send + Sync;
@@ -22,7 +23,7 @@ pub struct GameType {
     lessons: Option<&'static str>,
     make_rules: Arc<MakeRules>,
     /// Those that have been worked out, by their options.
-    pub(crate) fingerprints: Arc<Mutex<HashMap<Spec, u64>>>,
+    pub(crate) fingerprints: Memo<HashMap<Spec, u64>>,
 }
 
 impl GameType {
@@ -41,7 +42,7 @@ impl GameType {
             weights: None,
             lessons: None,
             make_rules: Arc::new(make_rules),
-            fingerprints: Arc::default(),
+            fingerprints: Memo::default(),
         }
     }
 

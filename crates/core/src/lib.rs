@@ -31,6 +31,7 @@ mod game;
 mod game_option;
 mod game_type;
 mod goal;
+mod memo;
 mod moves;
 mod notes;
 mod perft;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::hooks::Hooks;
 use super::{Rules, Shared};
+use crate::memo::Memo;
 use crate::position::Adjacency;
 use crate::turn::{CustomTurn, HookedTurn, OneStone, Turn};
 use crate::{
@@ -182,7 +183,7 @@ impl RulesBuilder {
             joins: goals().all(|goal| is_of_regions(&goal.describe().shape)),
             has_hooks,
             is_misere,
-            derived: Arc::default(),
+            derived: Memo::default(),
             spec,
             game: game.clone(),
             parts: self,

@@ -2,8 +2,6 @@
 //!
 //! Weights files and the cache hold fingerprints, so what is hashed here must never change.
 
-use std::sync::PoisonError;
-
 use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::{Cell, Colour, Joiner, Outcome, Position, Rng, Rules, Spec, Stone};
@@ -40,7 +38,7 @@ impl Rules {
     /// ```
     pub fn fingerprint(&self) -> u64 {
         let (game, key) = (&self.0.game, self.spec().even_at(0));
-        let mut known = game.fingerprints.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known = game.fingerprints.lock();
         *known.entry(key).or_insert_with(|| self.reference_board().hash_of_play())
     }
 

@@ -7,8 +7,9 @@ mod links;
 
 use std::any::Any;
 use std::fmt;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
+use crate::memo::Memo;
 use crate::position::Adjacency;
 use crate::turn::Turn;
 use crate::{
@@ -31,7 +32,7 @@ struct Shared {
     has_hooks: bool,
     is_misere: bool,
     more_stones_never_hurt: bool,
-    derived: Arc<Mutex<Vec<Arc<dyn Any + Send + Sync>>>>,
+    derived: Memo<Vec<Arc<dyn Any + Send + Sync>>>,
 }
 
 /// A board, its goals and its turn rule. Get one from a [`Registry`](crate::Registry); a clone
@@ -67,13 +68,13 @@ impl Rules {
     #[must_use]
     pub fn without_pie_rule(&self) -> Rules {
         let spec = self.spec().without_pie_rule();
-        Rules(Arc::new(Shared { spec, derived: Arc::default(), ..Shared::clone(&self.0) }))
+        Rules(Arc::new(Shared { spec, derived: Memo::default(), ..Shared::clone(&self.0) }))
     }
 
     /// A table that is worked out from these rules once, and then shared by all their clones. There is one
     /// of each type. It must hold no clone of the rules, or neither would ever be freed.
     pub fn derived<T: Any + Send + Sync>(&self, work_out: impl FnOnce() -> T) -> Arc<T> {
-        let tables = || self.0.derived.lock().unwrap_or_else(PoisonError::into_inner);
+        let tables = || self.0.derived.lock();
         let find = || tables().iter().find_map(|table| table.clone().downcast().ok());
         find().unwrap_or_else(|| {
             let table = Arc::new(work_out());

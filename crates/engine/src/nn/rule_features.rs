@@ -22,7 +22,9 @@ const STATISTICS: usize = 8;
 const STONES_GAINED: usize = 12;
 const STONES_TAKEN: usize = 13;
 const STEP_DECIDES: usize = 14;
-/// Without hooks, whether the opponent could not pick this empty cell.
+/// The last lane is how much the step adds to the mover's lead in a game with a score. Without hooks, it
+/// is whether the opponent could not pick this empty cell.
+const SCORE_GAINED: usize = 15;
 const CLOSED_TO_OPPONENT: usize = 15;
 
 pub(super) struct RuleFeatures {
@@ -111,6 +113,7 @@ impl RuleFeatures {
 fn look_ahead(position: &Position, plane: &mut [Vector]) {
     let mover = position.to_move();
     let mut after = position.clone();
+    let lead_before = lead(position, mover);
     for (cell, vector) in position.board().cells().zip(plane) {
         let Ok(step) = position.step(cell) else { continue };
         after.clone_from(position);
@@ -123,8 +126,19 @@ fn look_ahead(position: &Position, plane: &mut [Vector]) {
         };
         vector[STONES_GAINED] = gain(mover);
         vector[STONES_TAKEN] = -gain(mover.other());
+        if let Some((before, after)) = lead_before.zip(lead(&after, mover)) {
+            vector[SCORE_GAINED] = (4.0 * (after - before)).clamp(-2.0, 2.0);
+        }
         if let Some(Outcome::Win(winner)) = after.outcome() {
             vector[STEP_DECIDES] = if winner == mover { 2.0 } else { -2.0 };
         }
     }
+}
+
+/// A colour's lead as a share of both scores, which suits small counts and large products alike. In
+/// misère the lower score leads.
+fn lead(position: &Position, colour: Colour) -> Option<f32> {
+    let (own, other) = (position.score(colour)? as f32, position.score(colour.other())? as f32);
+    let lead = (own - other) / (own.abs() + other.abs() + 1.0);
+    Some(if position.rules().spec().is_misere() { -lead } else { lead })
 }
