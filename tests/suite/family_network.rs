@@ -63,7 +63,7 @@ fn training_can_start_from_it() {
     let sandbox = Sandbox::new();
     sandbox.run("train y:5 --from family --output w --time 1ms").ok();
     let weights = Weights::from_bytes(&std::fs::read(sandbox.path("w")).unwrap()).unwrap();
-    assert!(weights.positions() > 100_000);
+    assert!(weights.network().parameters[..] == Weights::family().network().parameters[..]);
     weights.check_game(&rules("y")).unwrap();
     weights.check_game(&rules("hex")).unwrap_err();
 }

@@ -29,12 +29,12 @@ fn cached_file(sandbox: &Sandbox, spec: &str) -> PathBuf {
     path
 }
 
-fn value_of(sandbox: &Sandbox, weights: &str) -> (serde_json::Value, String) {
+fn value_of(sandbox: &Sandbox, weights: &str) -> serde_json::Value {
     let ran = sandbox.run(&format!(
         "analyse y:9,misere=on,swap=off --player mcts:sims=9,weights={weights} --seed 1 --json"
     ));
-    let err = ran.err.clone();
-    (ran.json()["moves"].take(), err)
+    assert!(!ran.err.contains("warning"), "{ran:?}");
+    ran.json()["moves"].take()
 }
 
 /// Weights files and the cache hold these, so they must never change.
@@ -121,7 +121,7 @@ fn every_command_finds_what_was_learned_on_this_machine() {
     let path = cached_file(&sandbox, VARIANT);
     fs::write(&path, labelled(VARIANT).to_bytes()).unwrap();
     assert_eq!(value_of(&sandbox, "builtin"), value_of(&sandbox, &path.display().to_string()));
-    assert_ne!(value_of(&sandbox, "builtin").0, value_of(&Sandbox::new(), "builtin").0);
+    assert_ne!(value_of(&sandbox, "builtin"), value_of(&Sandbox::new(), "builtin"));
     assert!(!sandbox.run(&format!("play {VARIANT}")).ok().contains("learned"));
 }
 
@@ -152,7 +152,9 @@ fn training_with_no_output_starts_from_good_weights_and_installs_none_that_have_
     );
     assert!(!cached_file(&sandbox, VARIANT).exists());
     let run_file = Cache::in_folder(sandbox.path("cache/hexkin")).run_file(&rules(VARIANT));
-    assert!(Weights::read(&run_file).unwrap().positions() > 100_000);
+    let (start, best) =
+        (Weights::read(&run_file).unwrap(), Weights::best_for(&rules(VARIANT)).unwrap().1);
+    assert!(start.network().parameters[..] == best.network().parameters[..]);
     assert!(sandbox.run(&format!("train {VARIANT} --status")).ok().contains("Elo"));
 
     fs::write(&run_file, "half").unwrap();

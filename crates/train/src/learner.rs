@@ -16,6 +16,8 @@ const RATE_STEPS: f32 = 2_500.0;
 const WARM_UP_STEPS: f32 = 50.0;
 /// The moving average spans a share of the steps so far, up to this many.
 const MAX_AVERAGED_STEPS: f32 = 600.0;
+/// How much the value's loss counts against the policy's: at first, and in a mature network.
+const VALUE_WEIGHTS: [f32; 2] = [1.5, 4.0];
 /// A thread with fewer positions of a batch than this would mostly wait.
 const MIN_SAMPLES_A_THREAD: usize = 8;
 
@@ -42,6 +44,7 @@ impl Learner {
         &mut self,
         buffer: &ReplayBuffer,
         boards: &[Rules],
+        is_mature: bool,
         threads: usize,
         rng: &mut Rng,
     ) -> (Losses, usize) {
@@ -54,7 +57,15 @@ impl Learner {
         self.workers.resize_with(threads, || Backward::new(&self.network));
         let (network, model) = (&self.network, TrainingModel::new(&self.network));
         let work = |(first, worker): (usize, &mut Backward)| {
-            gradient(worker, network, &model, boards, batch.iter().skip(first).step_by(threads))
+            let samples = batch.iter().skip(first).step_by(threads);
+            gradient(
+                worker,
+                network,
+                &model,
+                boards,
+                VALUE_WEIGHTS[usize::from(is_mature)],
+                samples,
+            )
         };
         let mut parts = on_threads(self.workers.iter_mut().enumerate(), work);
         let (mut gradient, mut losses) = parts.pop().expect("there is at least one thread");
@@ -82,6 +93,7 @@ fn gradient<'a>(
     network: &Network,
     model: &TrainingModel,
     boards: &[Rules],
+    value_weight: f32,
     samples: impl Iterator<Item = &'a Sample<'a>>,
 ) -> (Floats, Losses) {
     let (mut gradient, mut losses) = (Floats::zeros(network.parameters.len()), Losses::default());
@@ -90,6 +102,7 @@ fn gradient<'a>(
         let target = Target {
             logits: &sample.search().logits(),
             value: sample.value_target(),
+            value_weight,
             cells: &|cell| sample.cell_targets(position.to_move(), cell),
         };
         losses += backward.accumulate(model, &position, &target, &mut gradient);

@@ -42,6 +42,10 @@ pub use run::{Event, History, Job, Run, Verdict};
 pub use self_play::SelfPlay;
 pub use trainer::Trainer;
 
+/// From so many positions on, a network gains more from a better value than from a better policy. It
+/// then plays more games with no search, and its value's loss counts for more.
+const MATURE_POSITIONS: u64 = 2_000_000;
+
 /// Each thread needs much memory, and more threads than cores would gain nothing.
 fn usable_threads(threads: usize) -> usize {
     threads.clamp(1, hexkin_engine::all_cores())

@@ -9,7 +9,7 @@ use hexkin_engine::{Control, Weights, on_threads};
 
 use crate::curriculum::Odds;
 use crate::games::{SearchResult, SelfPlayGame, SelfPlayGames};
-use crate::{Curriculum, gumbel, openings, uniform, usable_threads};
+use crate::{Curriculum, MATURE_POSITIONS, gumbel, openings, uniform, usable_threads};
 
 /// A position whose value is this far from a half is as good as decided, and teaches little.
 pub(crate) const DECIDED: f32 = 0.46;
@@ -17,6 +17,9 @@ pub(crate) const DECIDED: f32 = 0.46;
 const MAX_QUICK_SHARE: f32 = 0.8;
 /// The share of a decided game's steps that are not searched.
 const UNSEARCHED_SHARE: f32 = 0.75;
+/// The share of a mature network's games that are not searched at all. Such a game says about half as
+/// much of its opening, and costs a tenth.
+const UNSEARCHED_GAMES: f32 = 0.75;
 /// The share of games that begin with a handicap, and of those whose opening goes on by the policy.
 const LOPSIDED_SHARE: f32 = 0.1;
 const SAMPLED_SHARE: f32 = 0.5;
@@ -144,6 +147,8 @@ impl Worker {
         let (mut search, mut steps) = self.open(odds, weights);
         let (rules, opening) = (search.position().rules().clone(), steps.len());
         let rng = &mut self.rng;
+        let is_searched =
+            weights.positions() < MATURE_POSITIONS || uniform(rng) >= UNSEARCHED_GAMES;
         let mut searches = Vec::new();
         // Blue's value at each position, by the network and by the search.
         let mut values = Vec::new();
@@ -155,7 +160,7 @@ impl Worker {
             }
             let (mover, network_value) =
                 (search.position().side_to_move(), search.root().network_value);
-            let effort = effort(search.root(), rng);
+            let effort = if is_searched { effort(search.root(), rng) } else { Effort::PolicyAlone };
             let (cell, result) = match effort {
                 Effort::PolicyAlone => play_by_policy(&mut search)?,
                 _ => gumbel::play(&mut search, effort == Effort::FullSearch, rng)?,

@@ -251,7 +251,7 @@ mod tests {
         let steps = game.position().steps().count();
         let logits: Vec<f32> = (0..steps).map(|step| ((step + 1) % steps) as f32 / -3.0).collect();
         let cells = |cell: Cell| [0, 1, 2, 3].map(|bit| cell.index() >> bit & 1 == 1);
-        let target = Target { logits: &logits, value: 0.8, cells: &cells };
+        let target = Target { logits: &logits, value: 0.8, value_weight: 1.5, cells: &cells };
         let (mut backward, mut sum) =
             (Backward::new(network), Floats::zeros(network.parameters.len()));
         let model = TrainingModel::with_precision(network, precision);
@@ -301,7 +301,8 @@ mod tests {
             let mut position = Position::new(&hexkin_hex::game().rules_at(size).unwrap());
             position.play_random_move(&mut rng);
             let logits = vec![0.0; position.steps().count()];
-            let target = Target { logits: &logits, value: 0.8, cells: &|_| [false; 4] };
+            let target =
+                Target { logits: &logits, value: 0.8, value_weight: 1.5, cells: &|_| [false; 4] };
             let [one, other] = [&mut reused, &mut Backward::new(&network)].map(|backward| {
                 let mut sum = Floats::zeros(network.parameters.len());
                 backward.accumulate(&model, &position, &target, &mut sum);

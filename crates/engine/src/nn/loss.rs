@@ -16,7 +16,6 @@ const POLICY: usize = 0;
 pub(super) const FIRST_CELL_TARGET: usize = 1;
 const SOFT_POLICY: usize = FIRST_CELL_TARGET + CELL_TARGETS;
 
-const VALUE_WEIGHT: f32 = 1.5;
 const CELL_WEIGHT: f32 = 2.0;
 /// KataGo's auxiliary soft policy: the same target at a higher temperature, which makes the network
 /// rank the moves after the best one too.
@@ -30,6 +29,8 @@ pub struct Target<'a> {
     pub logits: &'a [f32],
     /// The mover's win probability.
     pub value: f32,
+    /// How much the value's loss counts against the policy's.
+    pub value_weight: f32,
     /// For a cell at the end: whether it is the mover's, the opponent's, in the mover's deciding chain,
     /// and in the opponent's.
     pub cells: &'a dyn Fn(Cell) -> [bool; CELL_TARGETS],
@@ -89,7 +90,7 @@ pub(super) fn differentiate(
         SOFT_POLICY_TEMPERATURE,
         |cell, gradient| cells[cell.index()][SOFT_POLICY] = SOFT_POLICY_WEIGHT * gradient,
     );
-    board[0] = VALUE_WEIGHT * (forward.value() - target.value);
+    board[0] = target.value_weight * (forward.value() - target.value);
     Losses { policy, soft_policy, value: binary_cross_entropy(forward.value(), target.value) }
 }
 
@@ -123,7 +124,9 @@ fn binary_cross_entropy(found: f32, target: f32) -> f32 {
 #[cfg(test)]
 pub(super) fn total(forward: &Forward, cells: usize, target: &Target<'_>, losses: Losses) -> f64 {
     let mut total = f64::from(
-        losses.policy + SOFT_POLICY_WEIGHT * losses.soft_policy + VALUE_WEIGHT * losses.value,
+        losses.policy
+            + SOFT_POLICY_WEIGHT * losses.soft_policy
+            + target.value_weight * losses.value,
     );
     for (index, output) in forward.cell_outputs[..cells].iter().enumerate() {
         for (&logit, is_so) in

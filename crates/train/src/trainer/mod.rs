@@ -15,7 +15,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::games::SelfPlayGame;
 use crate::learner::{BATCH, Learner};
 use crate::replay_buffer::{FULL_WEIGHT, ReplayBuffer, ReplayedGame};
-use crate::{Curriculum, SelfPlayGames};
+use crate::{Curriculum, MATURE_POSITIONS, SelfPlayGames};
 
 /// How often a fully searched position is learned from, on average.
 const REUSE: f64 = 2.0;
@@ -25,8 +25,9 @@ const MIN_WINDOW: u64 = 10_000;
 /// A network that knows much already must not be fitted to a handful of games, so learning waits until
 /// the buffer is this full.
 const MIN_FILL: f64 = 1.0 / 16.0;
-/// Another game's weights know about as much as this many positions teach.
-const TRANSFERRED_POSITIONS: u64 = 150_000;
+/// Another game's weights count as having seen so many positions. With more, they would begin on large
+/// boards with a long window, and be slow to unlearn what does not hold in the new game.
+const TRANSFERRED_POSITIONS: u64 = 20_000;
 /// About how many positions go to one step of the learner, for weights that come without a checkpoint.
 const POSITIONS_A_STEP: u64 = 64;
 /// It remembers having counted this many game files.
@@ -268,14 +269,19 @@ impl Trainer {
     ) {
         let started = Instant::now();
         let is_full_enough = self.buffer.positions as f64 >= MIN_FILL * self.window() as f64;
-        let before = total.batches;
+        let (before, is_mature) = (total.batches, self.candidate.positions() >= MATURE_POSITIONS);
         while is_full_enough
             && self.batches_due >= 1.0
             && !control.is_stopped()
             && started.elapsed() < time
         {
-            let (losses, searched) =
-                self.learner.step(&self.buffer, self.curriculum.boards(), threads, &mut self.rng);
+            let (losses, searched) = self.learner.step(
+                &self.buffer,
+                self.curriculum.boards(),
+                is_mature,
+                threads,
+                &mut self.rng,
+            );
             total.losses += losses;
             total.searched += searched;
             total.batches += 1;
