@@ -225,3 +225,16 @@ fn a_run_of_version_2_plays_and_goes_on_with_its_games_and_history() {
     let status = sandbox.run("train --output hex.weights --status").ok();
     assert!(status.contains("2.361") && status.contains("88    50%"), "{status}");
 }
+
+#[test]
+fn a_run_of_version_3_plays_and_goes_on_with_its_rules_and_levels() {
+    let sandbox = with_samples_of(3);
+    let line = "analyse hex:4,swap=off a1 --player mcts:sims=1,weights=hex.weights --seed 1 --json";
+    let best = sandbox.run(line).json()["moves"][0].take();
+    assert!((best["value"].as_f64().unwrap() - 0.48).abs() < 0.01, "{best}");
+    let weights = hexkin::engine::Weights::read(&sandbox.path("hex.weights")).unwrap();
+    assert!(weights.has_learned(&rules("hex:9")) && !weights.has_learned(&rules("hex,misere=on")));
+    assert_eq!(weights.levels(&rules("hex")).anchor_sims, 5);
+    let ran = sandbox.run("train hex:4 --output hex.weights --time 1ms --threads 1");
+    assert!(ran.err.contains("generation 2 after") && !ran.err.contains("warning"), "{ran:?}");
+}
