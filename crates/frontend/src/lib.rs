@@ -7,7 +7,6 @@
 //! | [`Draft`] | keeps a study's unsaved work, and saves it where the user says |
 //! | [`Course`] | walks through a game's lessons |
 //! | [`words`] | puts events, evaluations and verdicts into English |
-//! | [`files`] | replaces a file whole, and backs up what was not its own |
 //!
 //! It is no part of the `hexkin` crate's API, and changes with the front ends.
 
