@@ -171,7 +171,7 @@ impl TreeSearch for Puct {
     fn favour(&mut self, cells: &[Cell], bias: f32) {
         let share = bias / cells.len().max(1) as f32;
         self.tree().root.renormalise_with(|cell, prior| {
-            if cells.contains(&cell) { prior + share } else { prior }
+            if cells.contains(&cell) { prior + share } else { prior * (1.0 - bias) }
         });
     }
 
