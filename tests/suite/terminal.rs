@@ -277,7 +277,7 @@ fn the_full_screen_tells_of_a_backup_and_again_when_it_is_left() {
 #[rstest]
 #[case("hex:5", "a1", "c3")]
 #[case("pex:3", "a1y", "c2y")]
-#[case("nex:3", "a1/c3", "b2/a1")]
+#[case("nex:3", "b1/c2", "b2/a1")]
 fn a_lost_game_is_studied_and_the_study_survives_a_kill(
     #[case] game: &str,
     #[case] bad: &str,

@@ -1,7 +1,7 @@
 //! What has been learned on this machine.
 //!
-//! `weights` has a file for each set of rules, which `weights=builtin` finds. Only weights that have won
-//! their matches come there. `training` has a folder for each run, from which it can go on.
+//! `weights` has a file for each set of rules, which `weights=builtin` finds. Weights that have lost
+//! a match never come there. `training` has a folder for each run, from which it can go on.
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -184,7 +184,7 @@ impl History {
 
     /// A table of the matches. Its first row has the headings.
     pub fn match_rows(&self) -> Vec<Vec<String>> {
-        let headings = ["positions", "games", "score", "gate", "Elo", "in games"];
+        let headings = ["positions", "games", "score", "Elo", "in games", "gate"];
         let row = |entry: &Match| {
             vec![
                 entry.positions.to_string(),
@@ -193,9 +193,9 @@ impl History {
                     .against_best()
                     .score()
                     .map_or("-".into(), |score| format!("{:.0}%", 100.0 * score)),
-                entry.verdict().into(),
                 entry.elo().map_or("-".into(), |elo| format!("{elo:+.0}")),
                 entry.fixed_games().to_string(),
+                entry.verdict().into(),
             ]
         };
         [headings.map(Into::into).into()].into_iter().chain(self.matches.iter().map(row)).collect()
@@ -214,7 +214,7 @@ mod tests {
         let matches = [[0, 0, 2, 0, 3], [3, 0, 2, 0, 0], [0, 0, 0, 0, 1]].map(won);
         let rows = History { losses: Vec::new(), matches: matches.into() }.match_rows();
         assert_eq!(
-            rows.iter().map(|row| &row[4][..]).collect::<Vec<&str>>(),
+            rows.iter().map(|row| &row[3][..]).collect::<Vec<&str>>(),
             ["Elo", "+191", "-191", "-"]
         );
     }

@@ -96,7 +96,7 @@ impl Run {
     }
 
     /// The same for one game, in a cache. It starts from the [best weights](Weights::best_for) that there
-    /// are, unless it is given others. If the result beats those and playouts, `weights=builtin` finds it.
+    /// are, unless it is given others. If the result loses neither to those nor to playouts, `weights=builtin` finds it.
     /// While another program learns the same game there, this one plays games for it.
     ///
     /// # Errors

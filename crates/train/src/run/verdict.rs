@@ -73,14 +73,15 @@ impl Verdict {
         (!run.control.is_stopped()).then_some(verdict)
     }
 
-    /// Whether the weights are new, and have won both matches.
+    /// Whether the weights are new, and have lost neither match. A draw must do, since on a small board
+    /// the better side of each opening may win whoever plays it.
     pub fn is_won(&self) -> bool {
         is_won(self.against_playouts) && self.against_start.is_some_and(is_won)
     }
 }
 
 fn is_won(pairs: Pentanomial) -> bool {
-    pairs.games() >= MIN_GAMES && pairs.elo() > 0.0
+    pairs.games() >= MIN_GAMES && pairs.elo() >= 0.0
 }
 
 /// "beat playouts (85% in 60 games)".
@@ -129,9 +130,10 @@ mod tests {
     #[case([0, 0, 2, 0, 8], Some([1, 0, 4, 0, 5]), true, "the new weights beat playouts (90% in 20 games) and beat the starting weights (70% in 20 games).")]
     #[case([15, 0, 0, 0, 0], Some([0, 0, 0, 0, 15]), false, "lost to playouts (0% in 30 games) and beat")]
     #[case([0, 0, 0, 0, 9], Some([3, 0, 5, 0, 2]), false, "lost to the starting weights (45% in 20 games)")]
+    #[case([0, 0, 0, 0, 9], Some([0, 0, 9, 0, 0]), true, "drew with the starting weights")]
     #[case([0, 0, 0, 0, 1], Some([0, 0, 0, 0, 9]), false, "too short for its matches")]
     #[case([0, 0, 0, 0, 9], None, false, "No new weights beat the starting ones, which at 5ms a move beat playouts")]
-    fn only_weights_that_win_both_matches_have_won(
+    fn only_weights_that_lose_neither_match_have_won(
         #[case] playouts: [u64; 5],
         #[case] start: Option<[u64; 5]>,
         #[case] is_won: bool,
