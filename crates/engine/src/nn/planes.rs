@@ -98,6 +98,7 @@ impl Planes {
     }
 
     /// One tile of each of the first planes.
+    #[cfg(target_arch = "x86_64")]
     #[inline(always)]
     pub(super) fn tiles_at(
         &self,
