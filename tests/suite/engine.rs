@@ -103,6 +103,19 @@ fn its_proofs_agree_with_minimax(
     }
 }
 
+#[rstest]
+fn thinking_ahead_is_part_of_the_budget(#[values("builtin", "none")] weights: &str) {
+    let (game, control) = (game("hex:9,swap=off e5 d4"), Control::new());
+    let spec: PlayerSpec = format!("mcts:sims=600,weights={weights}").parse().unwrap();
+    let (mut searcher, mut level) =
+        (spec.searcher(1).unwrap(), "easy".parse::<PlayerSpec>().unwrap().player(1).unwrap());
+    while searcher.think_ahead(&game, std::time::Duration::from_millis(5), &control) {}
+    let found = searcher.estimate(&game, 100, &control).unwrap();
+    let in_tree: u64 = found.moves.iter().map(|candidate| candidate.sims).sum();
+    assert!(found.sims == 600 && (510..=700).contains(&in_tree), "{} {in_tree}", found.sims);
+    assert!(!level.think_ahead(&game, std::time::Duration::MAX, &control));
+}
+
 #[test]
 fn it_beats_random_play_in_every_game() {
     for rules in all_games_near(50) {

@@ -64,3 +64,16 @@ fn without_an_archive_it_takes_the_history() {
             .contains("1 game reached this position")
     );
 }
+
+#[test]
+fn the_analysis_board_explores_an_archive_and_opens_its_games() {
+    let sandbox = Sandbox::new();
+    sandbox.write("club.sgf", GAMES);
+    let typed = "explore\nexplore cy\nopen 2\nopen 1\nsave cy.json\nexplore\n";
+    let ran = sandbox.feed("study hex:3 --archive club.sgf", typed);
+    assert!(ran.out.contains("4 games reached") && ran.out.contains("1 game reached"), "{ran:?}");
+    assert!(ran.err.contains("the list has no game '2'"), "{ran:?}");
+    let opened: Value = serde_json::from_str(&sandbox.read("cy.json")).unwrap();
+    assert_eq!(json!([opened["moves"], opened["winner"]]), json!([["c2", "b2"], "second"]));
+    assert!(sandbox.read("cy.json").contains("Cy"));
+}

@@ -68,9 +68,15 @@ fn a_false_answer_is_not_proved(#[case] line: &str, #[case] expected: ExerciseEr
 
 #[test]
 fn a_lesson_at_the_prompt_refutes_hints_and_goes_on() {
-    let ran = Sandbox::new().feed("learn hex", "a1\nz9\nhint\nb3\nlesson 99\n");
-    for words in ["That loses: it is met by b3.", "(red) wins", "Try b3.", "Solved.", "Lesson 2 of"]
-    {
+    let ran = Sandbox::new().feed("learn hex", "why\na1\nz9\nhint\nb3\nlesson 99\n");
+    for words in [
+        "Blue wins by a connection: it plays b3.",
+        "That loses: it is met by b3. Red can connect by force",
+        "(red) wins",
+        "Try b3.",
+        "Solved.",
+        "Lesson 2 of",
+    ] {
         assert!(ran.out.contains(words), "{words}: {ran:?}");
     }
     assert!(

@@ -5,9 +5,11 @@ use serde_json::json;
 
 use crate::program::*;
 
-/// KataHex's fields, with its names for b2, a3 and c1 of `hex:11`, and a pass among its moves.
-const REPORT: &str = "info move E20 visits 1500 utility 0.4 winrate 0.71 scoreMean 0 scoreStdev 1 scoreLead 0 prior 0.3 lcb 0.7 \
-    order 0 pv E20 D18 pass info move pass visits 9 winrate 0.01 order 1 pv pass info move F22 visits 40 winrate 0.45 order 2 pv F22";
+/// The fields that KataHex prints (KataGomo's branch Hex2024, `cpp/command/gtp.cpp`), with its names for b2, a3 and c1
+/// of `hex:11`. Among its moves are a pass, a rate in exponent form, and a move that it has only mirrored.
+const REPORT: &str = "info move E20 visits 1500 utility 0.4 winrate 0.71 scoreMean 0 scoreStdev 0 scoreLead 0 prior 0.3 lcb 0.7 \
+    utilityLcb 0.38 weight 1498.2 order 0 pv E20 D18 pass info move pass visits 9 winrate 1.2e-05 order 1 pv pass \
+    info move F22 visits 40 utility -0.1 winrate 0.45 weight 40 isSymmetryOf E20 order 2 pv F22";
 
 /// An engine that runs `analyse` when asked to, and ends that reply when the next command comes.
 fn with_engine(command: &str, analyse: &str) -> Sandbox {

@@ -66,3 +66,16 @@ fn a_strong_solver_gets_the_harder_puzzles() {
         "{before}{after}"
     );
 }
+
+#[rstest::rstest]
+fn another_set_follows_the_last_puzzle(
+    #[values("learn y:4 --puzzles", "puzzle y:4 --play")] line: &str,
+) {
+    let sandbox = Sandbox::new();
+    let ran = sandbox.feed(&format!("{line} --seed 1"), &"next\n".repeat(14));
+    assert!(
+        ran.out.matches("Lesson 1 of").count() > 1 && !ran.err.contains("last exercise"),
+        "{ran:?}"
+    );
+    assert_eq!(ran.out.matches("Exercise").count(), 15, "{ran:?}");
+}

@@ -2,8 +2,10 @@
 
 use std::collections::HashSet;
 
+use hexkin::engine::SolverTable;
 use hexkin::engine::{Control, Reason, Solver};
 use hexkin::{Cell, Colour, Game, Outcome, Position};
+use hexkin::{Move, Rng};
 use hexkin_app::Explanation;
 use rstest::rstest;
 
@@ -111,17 +113,35 @@ fn the_analysis_board_says_why() {
 }
 
 #[rstest]
-fn solving_backwards_agrees_with_solving_each_position(
-    #[values("hex:5", "y:6", "havannah:3", "nex:3")] spec: &str,
+fn one_table_for_a_whole_game_agrees_with_a_fresh_one_for_each_position(
+    #[values("hex:5", "y:6", "havannah:3", "nex:3", "hex:4,handicap=1")] spec: &str,
+    #[values(false, true)] swaps_pieces: bool,
 ) {
-    let game = random_game(&rules(spec), 1);
-    let solved = Solver::new().line_length(1).solve_backwards(&game, &Control::new());
-    assert_eq!(solved.len(), game.moves().len() - 1);
-    for (count, solution) in solved {
-        assert_eq!(
-            solution.winner,
-            Solver::new().solve(&game.after(count), &Control::new()).winner,
+    let (mut game, mut rng) = (random_game(&rules(spec), 1).after(1), Rng::new(2));
+    if swaps_pieces {
+        game.play(Move::SwapPieces).ok();
+    }
+    while let Some(mv) = game.position().random_move(&mut rng) {
+        game.play(mv).unwrap();
+    }
+    let (solver, mut table) = (Solver::new().line_length(1), SolverTable::default());
+    for count in (1..=game.moves().len()).rev().chain([3]) {
+        let earlier = game.after(count);
+        let found = solver.solve_in(&mut table, &earlier, &[], &Control::new()).winner;
+        assert!(
+            found.is_some() && found == solver.solve(&earlier, &Control::new()).winner,
             "{count}"
         );
     }
+}
+
+#[test]
+fn a_table_goes_on_where_its_last_search_was_cut_short() {
+    let (game, mut table) = (game("hex:6,swap=off a1"), SolverTable::default());
+    let whole = Solver::new().solve(&game, &Control::new());
+    let mut after = |positions: u64| {
+        Solver::new().positions(positions).solve_in(&mut table, &game, &[], &Control::new()).winner
+    };
+    assert_eq!(after(1), None);
+    assert_eq!((2..10 * whole.positions).find_map(after), whole.winner);
 }

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::str::FromStr;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use hexkin_core::Seat;
+use hexkin_engine::clock::Instant;
 use hexkin_engine::parse_time;
 
 /// Each player's time for the game, and what each move adds.

@@ -1,13 +1,14 @@
 //! What every activity runs in.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use hexkin_core::words::quoted;
 use hexkin_core::{Registry, Rules};
 use hexkin_engine::{PlayerSpec, Rung};
+use hexkin_record::Explorer;
 
 use crate::job::{Threads, Workers};
 use crate::store::{History, Storage, Store};
@@ -35,6 +36,8 @@ pub struct Context {
     pub analyst: Option<hexkin_engine::PlayerSpec>,
     /// The folder into which a comparison may learn a game.
     pub cache: Option<std::path::PathBuf>,
+    /// The games that a study explores, if not the person's own.
+    pub archive: Mutex<Option<Arc<Explorer>>>,
     seed: AtomicU64,
 }
 
@@ -53,6 +56,7 @@ impl Context {
             is_page: false,
             analyst: None,
             cache: None,
+            archive: Mutex::default(),
             seed: AtomicU64::new(seed),
         }
     }

@@ -1,9 +1,15 @@
-//! Searches of a fixed size, in games with weights and without.
+//! Searches of a fixed size, in games with weights and without, which [give way](give_way) as they go.
 
+use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use hexkin_core::Rules;
-use hexkin_engine::{Mcts, PlayerError, PlayerSpec, on_threads};
+use hexkin_core::{Game, Move, Rules};
+use hexkin_engine::clock::Instant;
+use hexkin_engine::{
+    Control, Mcts, Player, PlayerError, PlayerSpec, Solution, Solver, SolverTable, on_threads,
+};
+
+use crate::job::{SLICE, give_way};
 
 /// A playout takes about this much less time than an evaluation by a network, and says as much less.
 const PLAYOUTS_FOR_AN_EVALUATION: u64 = 25;
@@ -32,27 +38,62 @@ pub(crate) fn plain_searcher() -> PlayerSpec {
     "mcts".parse().expect("mcts is a player")
 }
 
+/// Comes before a player's search, so that the search itself is short where the thread is shared.
+pub(crate) async fn think_ahead(player: &mut dyn Player, game: &Game, control: &Control) {
+    give_way(control).await;
+    while SLICE.is_some_and(|slice| player.think_ahead(game, slice, control)) {
+        give_way(control).await;
+    }
+}
+
+/// As [`Solver::solve_in`].
+pub(crate) async fn solve(
+    solver: &Solver<'_>,
+    table: &mut SolverTable,
+    game: &Game,
+    moves: &[Move],
+    control: &Control,
+) -> Solution {
+    let Some(mut slice) = SLICE else { return solver.solve_in(table, game, moves, control) };
+    // Each slice begins with a look at every move.
+    slice *= 1 + moves.len() as u32 / 8;
+    let mut left = control.time_limit();
+    loop {
+        give_way(control).await;
+        let (time, started) = (left.map_or(slice, |left| left.min(slice)), Instant::now());
+        let solution = solver.solve_in(table, game, moves, &control.clone().within(time));
+        left = left.map(|left| left.saturating_sub(started.elapsed()));
+        let is_known =
+            solution.winner.is_some() && solution.moves.iter().all(|(_, winner)| winner.is_some());
+        if is_known || started.elapsed() < time || left.is_some_and(|left| left.is_zero()) {
+            return solution;
+        }
+    }
+}
+
 /// Searches each of `count` things on several threads, and reports how many are done. The results are
 /// in order.
-pub(crate) fn search_each<T: Send>(
+pub(crate) async fn search_each<T: Send>(
     count: usize,
     threads: usize,
-    search: impl Fn(usize) -> Result<T, PlayerError> + Sync,
+    search: impl AsyncFn(usize) -> Result<T, PlayerError> + Sync,
     report: impl Fn(usize) + Sync,
 ) -> Result<Vec<T>, PlayerError> {
     let (next, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
-    let work = |_| {
-        let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        let found =
-            indices.take_while(|&index| index < count).map(|index| Ok((index, search(index)?)));
-        found.inspect(|_| report(done.fetch_add(1, Ordering::Relaxed) + 1)).collect()
+    let work = async || {
+        let mut found = Vec::new();
+        while let index = next.fetch_add(1, Ordering::Relaxed)
+            && index < count
+        {
+            found.push((index, search(index).await?));
+            report(done.fetch_add(1, Ordering::Relaxed) + 1);
+        }
+        Ok(found)
     };
-    let parts = on_threads(0..threads.min(count).max(1), work).into_iter();
-    let parts = parts.collect::<Result<Vec<Vec<(usize, T)>>, PlayerError>>()?;
-    Ok(parts
-        .into_iter()
-        .flatten()
-        .collect::<std::collections::BTreeMap<_, _>>()
-        .into_values()
-        .collect())
+    let parts: Vec<Result<Vec<(usize, T)>, PlayerError>> = match threads.min(count) {
+        ..=1 => vec![work().await],
+        threads => on_threads(0..threads, |_| pollster::block_on(work())),
+    };
+    let parts = parts.into_iter().collect::<Result<Vec<_>, _>>()?;
+    Ok(BTreeMap::from_iter(parts.into_iter().flatten()).into_values().collect())
 }

@@ -1,14 +1,40 @@
-//! The explorer on a person's own games, and its answers in words.
+//! The explorer on an archive or on a person's own games, and its answers in words.
+
+use std::sync::Arc;
 
 use hexkin_core::words::printable;
 use hexkin_core::{Game, Seat, Winner};
 use hexkin_lab::Table;
 use hexkin_record::{Explored, Explorer, Listing};
 
-use crate::Context;
 use crate::text::{counted, percent};
+use crate::{Context, lock};
 
-const MAX_MOVES: usize = 15;
+pub(crate) const MAX_MOVES: usize = 15;
+
+/// The explorer of an analysis board.
+pub struct Panel {
+    /// Whose games it has, in words.
+    pub title: &'static str,
+    /// Only the games with this text in a name, the event or the date count.
+    pub search: String,
+    pub(crate) explorer: Arc<Explorer>,
+}
+
+impl Panel {
+    /// On the context's archive, or else on the person's own games.
+    pub(crate) fn new(context: &Context) -> Panel {
+        let archive = lock(&context.archive).clone();
+        let title = if archive.is_some() { "In the archive" } else { "In your games" };
+        let explorer = archive.unwrap_or_else(|| Arc::new(own_games(context, |_| ())));
+        Panel { title, search: String::new(), explorer }
+    }
+
+    /// What was played from a position.
+    pub fn explore(&self, game: &Game) -> Explored {
+        self.explorer.explore(game, &self.search)
+    }
+}
 
 /// The finished games of the history. `warn` hears of each that cannot be opened.
 pub fn own_games(context: &Context, warn: impl Fn(String)) -> Explorer {
@@ -48,10 +74,13 @@ pub fn text(game: &Game, explored: &Explored, width: usize) -> String {
     if explored.moves.len() > MAX_MOVES {
         text += &format!("and {}\n", counted(explored.moves.len() - MAX_MOVES, "rarer move"));
     }
-    text + "\n" + &explored.records.iter().map(line).collect::<String>()
+    let numbered =
+        |(number, listing): (usize, &Listing)| format!("{number:>2}. {}\n", line(listing));
+    text + "\n" + &(1..).zip(&explored.records).map(numbered).collect::<String>()
 }
 
-fn line(listing: &Listing) -> String {
+/// One game of a list.
+pub(crate) fn line(listing: &Listing) -> String {
     let name = |seat: Seat| listing.names[seat.index()].clone().unwrap_or_else(|| seat.to_string());
     let result = match listing.winner.map(Winner::seat) {
         Some(Some(seat)) => format!("{} won", name(seat)),
@@ -65,5 +94,5 @@ fn line(listing: &Listing) -> String {
         listing.source,
         name(Seat::First),
         name(Seat::Second)
-    )) + "\n"
+    ))
 }

@@ -48,5 +48,5 @@ pub mod text;
 pub use activity::{Activity, Bulletin, Refused, Reply, Visitor, lock};
 pub use context::Context;
 pub use evaluation::{Evaluation, Judgement, Line};
-pub use job::{Threads, Workers};
+pub use job::{Task, Threads, Workers};
 pub use reasons::Explanation;

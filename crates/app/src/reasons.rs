@@ -78,7 +78,7 @@ impl Explanation {
                 numbered(game, line),
             ),
             Reason::Threat(line) => {
-                let passed = Position::with_stones(game.rules(), position.stones(), mover.other());
+                let passed = position.with_other_mover();
                 (
                     format!(
                         "{other} threatens a {}: it {}.",

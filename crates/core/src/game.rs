@@ -302,6 +302,21 @@ impl Game {
         game
     }
 
+    /// The moves without a resignation.
+    pub fn board_moves(&self) -> &[Move] {
+        self.moves.strip_suffix(&[Move::Resign]).unwrap_or(&self.moves)
+    }
+
+    /// The game as it stood on the board: without a resignation, a loss on time or an agreed draw.
+    pub fn as_it_stood(&self) -> Game {
+        self.after(self.board_moves().len())
+    }
+
+    /// Whether the choice to swap is still to come.
+    pub fn awaits_swap(&self) -> bool {
+        self.opens_under_pie_rule() || self.can_swap()
+    }
+
     /// Takes back the last move, with any concession after it, and returns the move.
     pub fn undo(&mut self) -> Option<Move> {
         let last = self.moves.last().copied()?;

@@ -24,6 +24,8 @@
 //! ```
 
 mod board;
+#[doc(hidden)]
+pub mod checksum;
 mod colour;
 pub mod conformance;
 mod error;

@@ -34,6 +34,11 @@ pub fn printable(text: &str) -> String {
     safe
 }
 
+/// A share from 0 to 1, as "62%".
+pub fn percent(share: f64) -> String {
+    format!("{:.0}%", 100.0 * share)
+}
+
 /// A win probability, as "62%". Only a proved one reads as "0%" or "100%".
 ///
 /// ```

@@ -15,6 +15,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub mod clock;
 mod control;
 mod knowledge;
 pub mod learning;
@@ -35,7 +36,7 @@ pub use players::{
 };
 pub use puzzle::{Grade, Puzzle};
 pub use search::{Analysis, Candidate, Variation};
-pub use solve::{Solution, Solver};
+pub use solve::{Solution, Solver, SolverTable};
 pub use sprt::{Pentanomial, SprtVerdict};
 pub use threads::{all_cores, on_threads};
 

@@ -84,13 +84,9 @@ impl Puzzle {
     }
 }
 
-fn passed(position: &Position) -> Position {
-    Position::with_stones(position.rules(), position.stones(), position.to_move().other())
-}
-
 /// A win at once is no puzzle, and nor is the only move, or the one stone that stops a loss at once.
 fn is_obvious(position: &Position) -> bool {
-    let threatens = || Tactics::new(position).winning_move(&passed(position)).is_some();
+    let threatens = || Tactics::new(position).winning_move(&position.with_other_mover()).is_some();
     position.steps().nth(1).is_none()
         || Tactics::new(position).winning_move(position).is_some()
         || position.rules().is_one_stone() && threatens()
@@ -107,7 +103,7 @@ fn winning_moves(game: &Game, control: &Control) -> Option<Vec<Move>> {
     }
     // All moves but one must fail. That is seldom so, and slow to show, unless a pass fails quickly.
     if position.rules().more_stones_never_hurt() {
-        let waiting = Game::from_position(passed(position));
+        let waiting = Game::from_position(position.with_other_mover());
         let wins_anyway = Winner::from(waiting.to_move().other());
         if solver(16).solve(&waiting, control).winner.is_none_or(|winner| winner == wins_anyway) {
             return Some(Vec::new());

@@ -4,10 +4,8 @@
 use std::collections::HashMap;
 use std::sync::{Mutex, PoisonError};
 
-use hexkin_core::{Cell, Game, Move, Position, Rng, Seat};
+use hexkin_core::{Cell, Game, Move, Position, Rng, Rules, Seat};
 use hexkin_engine::{Candidate, Control, PlayerError, PlayerSpec};
-
-use crate::plan::openings;
 
 /// The simulations for the values of all first moves together, and the least for each.
 const SURVEY_SIMS: u64 = 12_000;
@@ -35,16 +33,18 @@ pub(crate) struct Book {
     choices: Mutex<HashMap<Vec<Move>, Vec<Entry>>>,
 }
 
-/// The move that begins on a cell, with any further steps at random.
-pub(crate) fn move_from(start: &Position, mut cell: Cell, rng: &mut Rng) -> Option<Move> {
-    let mut position = start.clone();
-    loop {
-        let steps = position.steps_with(cell);
-        if position.play_step(cell).ok()?.next.is_none() {
-            return Some(steps.into());
-        }
-        cell = rng.pick(&position.steps().map(|(cell, _)| cell).collect::<Vec<Cell>>())?;
-    }
+/// The cells that a game can begin with, in sets that symmetries make equal.
+pub(crate) fn openings(rules: &Rules) -> Vec<Vec<Cell>> {
+    let symmetries = rules.symmetries();
+    let start = Position::new(rules);
+    let sets = start.steps().filter_map(|(cell, _)| {
+        let mut images: Vec<Cell> =
+            symmetries.iter().map(|symmetry| symmetry.image(cell)).collect();
+        images.sort_unstable();
+        images.dedup();
+        (images[0] == cell).then_some(images)
+    });
+    sets.collect()
 }
 
 impl Book {
@@ -79,7 +79,7 @@ impl Book {
         let mut known = self.first_moves.lock().unwrap_or_else(PoisonError::into_inner);
         if known.is_empty() {
             let mut rng = Rng::new(0);
-            let first = |cells: Vec<Cell>| move_from(start.position(), cells[0], &mut rng);
+            let first = |cells: Vec<Cell>| start.position().random_move_from(cells[0], &mut rng);
             let moves: Vec<Move> = openings(start.rules()).into_iter().filter_map(first).collect();
             let sims = (SURVEY_SIMS / moves.len().max(1) as u64).min(self.sims()).max(MIN_SIMS);
             let mut valued = Vec::new();

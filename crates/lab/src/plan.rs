@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use hexkin_core::{Cell, Game, Position, Rules};
+use hexkin_core::{Game, Rules};
 
 use crate::LabError;
+use crate::book::openings;
 use crate::header::{Header, Kind};
-use crate::series::{Role, Series, awaits_swap};
+use crate::series::{Role, Series};
 
 /// A header, and the series that follow from it.
 pub(crate) struct Plan {
@@ -87,7 +88,7 @@ impl Plan {
 /// The series of one player at one game.
 fn roles(header: &Header, start: &Game, player: usize) -> Vec<Role> {
     let mut roles = vec![if header.run == Kind::Match { Role::Match } else { Role::Main }];
-    if header.no_pie && awaits_swap(start) {
+    if header.no_pie && start.awaits_swap() {
         roles.push(Role::NoPie);
     }
     if player == header.strongest() {
@@ -103,18 +104,4 @@ fn roles(header: &Header, start: &Game, player: usize) -> Vec<Role> {
         }
     }
     roles
-}
-
-/// The cells that a game can begin with, in sets that symmetries make equal.
-pub(crate) fn openings(rules: &Rules) -> Vec<Vec<Cell>> {
-    let symmetries = rules.symmetries();
-    let start = Position::new(rules);
-    let sets = start.steps().filter_map(|(cell, _)| {
-        let mut images: Vec<Cell> =
-            symmetries.iter().map(|symmetry| symmetry.image(cell)).collect();
-        images.sort_unstable();
-        images.dedup();
-        (images[0] == cell).then_some(images)
-    });
-    sets.collect()
 }

@@ -2,19 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use hexkin_core::Move;
-
-use crate::series::fnv1a;
+use hexkin_core::{Move, checksum};
 
 /// Only the first games are told apart, which keeps a long run flat in memory.
 pub(crate) const MAX_FINGERPRINTED: u64 = 10_000;
 
 /// A hash of the moves of the game with this number, if it is among the first.
 pub(crate) fn fingerprint(index: u64, moves: &[Move]) -> Option<u64> {
-    let cells = moves
-        .iter()
-        .flat_map(|mv| mv.cells().iter().map(|cell| cell.index() as u16).chain([u16::MAX]));
-    (index < MAX_FINGERPRINTED).then(|| fnv1a(cells.flat_map(u16::to_le_bytes)))
+    (index < MAX_FINGERPRINTED).then(|| checksum::of_moves(moves))
 }
 
 /// How often each fingerprint was seen.

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use hexkin_core::{Cell, Concession, Game, Move, Rng, Rules, Seat};
+use hexkin_core::{Cell, Concession, Game, Move, Rng, Rules, Seat, checksum};
 use hexkin_engine::{Choice, Control, PlayerError};
 
-use crate::book::{Book, Entry, move_from};
+use crate::book::{Book, Entry};
 use crate::header::Header;
 use crate::repeats::fingerprint;
 use crate::{Contestant, LabError};
@@ -87,21 +87,10 @@ impl Spent {
     }
 }
 
-/// FNV-1a (Fowler, Noll and Vo), which unlike the standard hashers is the same everywhere and for ever.
-pub(crate) fn fnv1a(bytes: impl IntoIterator<Item = u8>) -> u64 {
-    let mix = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
-    bytes.into_iter().fold(0xcbf2_9ce4_8422_2325, mix)
-}
-
-/// Whether the choice to swap is still to come.
-pub(crate) fn awaits_swap(game: &Game) -> bool {
-    game.opens_under_pie_rule() || game.can_swap()
-}
-
 /// The same position without the pie rule, unless the time to swap has passed anyway.
 fn without_pie_rule(game: &Game) -> Game {
     let mut open = Game::new(&game.rules().without_pie_rule());
-    let is_played = awaits_swap(game) && game.moves().iter().all(|&mv| open.play(mv).is_ok());
+    let is_played = game.awaits_swap() && game.moves().iter().all(|&mv| open.play(mv).is_ok());
     if is_played { open } else { game.clone() }
 }
 
@@ -145,13 +134,13 @@ impl Series {
         };
         let mut name = format!("{}{purpose}", header.name(subject));
         // By name and not by place, so a game's figures do not depend on what it is compared with.
-        let seed = Rng::stream(header.seed, fnv1a(name.bytes())).next_u64();
+        let seed = Rng::stream(header.seed, checksum::of_bytes(name.as_bytes())).next_u64();
         if player < header.strongest() {
             name += &format!(" player {}", player + 1);
         }
         let has_book = header.booked.contains(&player)
             && matches!(role, Role::Main | Role::NoPie | Role::Extreme { .. });
-        let defers_swap = has_book && role == Role::Main && awaits_swap(start);
+        let defers_swap = has_book && role == Role::Main && start.awaits_swap();
         let is_open =
             defers_swap || matches!(role, Role::NoPie | Role::Opening(_) | Role::Extreme { .. });
         let start = if is_open { without_pie_rule(start) } else { start.clone() };
@@ -193,7 +182,7 @@ impl Series {
     fn opening(&self, index: u64, rng: &mut Rng) -> Option<Move> {
         let start = self.start.position();
         match &self.role {
-            Role::Opening(cells) => move_from(start, cells[0], rng),
+            Role::Opening(cells) => start.random_move_from(cells[0], rng),
             _ if self.is_paired() => start.random_move(&mut Rng::stream(!self.seed, index / 2)),
             _ => None,
         }

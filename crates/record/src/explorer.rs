@@ -5,7 +5,9 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use hexkin_core::{Cell, Game, Move, Position, Rng, Rules, Seat, Spec, Stone, Symmetry, Winner};
+use hexkin_core::{
+    Cell, Concession, Game, Move, Position, Rng, Rules, Seat, Spec, Stone, Symmetry, Winner,
+};
 use serde::Serialize;
 
 use crate::Entry;
@@ -36,7 +38,9 @@ struct Indexed {
     /// Where its plies begin, and how many positions it has.
     first: usize,
     positions: usize,
+    rules: Rules,
     was_swapped: bool,
+    concession: Option<Concession>,
     listing: Listing,
 }
 
@@ -44,6 +48,9 @@ struct Indexed {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Listing {
+    /// What [`Explorer::game`] knows it by.
+    #[serde(skip)]
+    pub number: usize,
     /// Where it is from.
     pub source: String,
     /// The players' names by seat, where they are known.
@@ -106,7 +113,7 @@ fn hash_of_rest(position: &Position) -> u64 {
 
 /// The same game with a swap of sides for any swap of pieces, and without a resignation.
 fn with_swap_of_sides(game: &Game) -> Option<Vec<Move>> {
-    let moves = game.moves().strip_suffix(&[Move::Resign]).unwrap_or(game.moves());
+    let moves = game.board_moves();
     let [opening, Move::SwapPieces, later @ ..] = moves else { return Some(moves.to_vec()) };
     let mut plain = Game::new(game.rules());
     [*opening, Move::Swap].into_iter().try_for_each(|mv| plain.play(mv).ok())?;
@@ -171,12 +178,20 @@ impl Explorer {
         shelf.plies.push((NO_MOVE, replay.to_move()));
         let event = notes.sgf.get(&0).and_then(|root| root.get("EV")?.first().cloned());
         let names = [notes.first.clone(), notes.second.clone()];
-        let listing =
-            Listing { source, names, event, date: notes.date.clone(), winner: game.winner() };
+        let listing = Listing {
+            number: shelf.games.len(),
+            source,
+            names,
+            event,
+            date: notes.date.clone(),
+            winner: game.winner(),
+        };
         shelf.games.push(Indexed {
             first,
             positions: shelf.hashes.len() - first,
+            rules: game.rules().clone(),
             was_swapped: game.was_swapped(),
+            concession: game.concession(),
             listing,
         });
         true
@@ -186,6 +201,26 @@ impl Explorer {
     /// names, event or date hold the `search` text.
     pub fn explore(&self, game: &Game, search: &str) -> Explored {
         self.try_to_explore(game, &search.to_lowercase()).unwrap_or_default()
+    }
+
+    /// The main line of a [listed](Listing::number) game of these rules, with its names and its date.
+    pub fn game(&self, rules: &Rules, number: usize) -> Option<Entry> {
+        let shelf = self.shelves.get(&shelf_of(rules))?;
+        let Indexed { first, positions, rules, was_swapped, concession, listing } =
+            shelf.games.get(number)?;
+        let mut entry = Entry::from(Game::new(rules));
+        for &(number, _) in &shelf.plies[*first..][..positions - 1] {
+            entry.game.play(shelf.moves[number as usize]).ok()?;
+            if *was_swapped && entry.game.moves().len() == 1 {
+                entry.game.play(Move::Swap).ok()?;
+            }
+        }
+        if let Some((winner, how)) = listing.winner.zip(*concession) {
+            entry.game.adjudicate(winner, how).ok()?;
+        }
+        [entry.notes.first, entry.notes.second] = listing.names.clone();
+        entry.notes.date.clone_from(&listing.date);
+        Some(entry)
     }
 
     fn try_to_explore(&self, game: &Game, search: &str) -> Option<Explored> {

@@ -7,8 +7,10 @@ pub(crate) const MAX_BYTES: usize = 16 << 20;
 pub(crate) const MAX_OWN_BYTES: usize = 1 << 30;
 /// This leaves room for the fields that a draft or an unfinished game adds to its record.
 pub(crate) const MAX_WRITTEN_BYTES: usize = 1000 << 20;
+/// How every game begins, up to the number of the version.
+pub(crate) const OWN_SGF_START: &str = "(;FF[4]CA[UTF-8]AP[hexkin:";
 
 /// Whether a game begins here as hexkin begins its JSON and its SGF.
 pub(crate) fn is_own(text: &[u8]) -> bool {
-    text.starts_with(br#"{"format":"#) || text.starts_with(crate::sgf::OWN_START.as_bytes())
+    text.starts_with(br#"{"format":"#) || text.starts_with(OWN_SGF_START.as_bytes())
 }

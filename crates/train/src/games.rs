@@ -1,10 +1,6 @@
 //! Self-play games, as workers hand them to the learner. They hold what was played and what the
 //! search found, and nothing of the network, so they outlive it.
 
-use hexkin_engine::WeightsError;
-
-use crate::stored;
-
 /// A policy target keeps each logit in a byte, in this many steps for each nat below the largest.
 const STEPS_A_NAT: f32 = 12.0;
 
@@ -49,19 +45,6 @@ impl SearchResult {
 impl SelfPlayGames {
     /// About the most positions that one game file should hold.
     pub const POSITIONS_A_FILE: u64 = 10_000;
-
-    /// Reads what [`SelfPlayGames::to_bytes`] wrote.
-    ///
-    /// # Errors
-    /// If the bytes are something else, are damaged, or are from a later release.
-    pub fn from_bytes(bytes: &[u8]) -> Result<SelfPlayGames, WeightsError> {
-        stored::read_games(bytes)
-    }
-
-    /// The contents of a game file.
-    pub fn to_bytes(&self) -> Vec<u8> {
-        stored::write_games(self)
-    }
 
     /// How many positions the games have, after their openings.
     pub fn positions(&self) -> u64 {

@@ -42,7 +42,7 @@ impl From<GameV1> for SelfPlayGame {
     }
 }
 
-pub(crate) fn read_games(bytes: &[u8]) -> Result<SelfPlayGames, WeightsError> {
+fn read_games(bytes: &[u8]) -> Result<SelfPlayGames, WeightsError> {
     let envelope = Envelope::open(GAMES_MARK, bytes)?;
     let games: Vec<GameV1> = match envelope.version {
         1 | 2 => envelope.contents()?,
@@ -52,7 +52,7 @@ pub(crate) fn read_games(bytes: &[u8]) -> Result<SelfPlayGames, WeightsError> {
 }
 
 /// It takes the lowest version that will do, since a checkpoint knows a file by the checksum of this.
-pub(crate) fn write_games(games: &SelfPlayGames) -> Vec<u8> {
+fn write_games(games: &SelfPlayGames) -> Vec<u8> {
     let mut searches = games.games.iter().flat_map(|game| &game.searches);
     let version = if searches.any(|search| search.policy.is_empty()) { 2 } else { 1 };
     Envelope::seal(
@@ -174,4 +174,19 @@ pub(crate) fn read_checkpoint(
 
 pub(crate) fn write_checkpoint(checkpoint: &Checkpoint<Vec<u8>>) -> Vec<u8> {
     Envelope::seal(CHECKPOINT_MARK, 3, checkpoint)
+}
+
+impl SelfPlayGames {
+    /// Reads what [`SelfPlayGames::to_bytes`] wrote.
+    ///
+    /// # Errors
+    /// If the bytes are something else, are damaged, or are from a later release.
+    pub fn from_bytes(bytes: &[u8]) -> Result<SelfPlayGames, WeightsError> {
+        read_games(bytes)
+    }
+
+    /// The contents of a game file.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        write_games(self)
+    }
 }

@@ -125,13 +125,13 @@ impl View {
                 (Reply::Play(saved), _) => {
                     Ok(Some(Start::Play(Arc::new(Table::new(context, *saved)?.into()))))
                 }
-                (Reply::Study(tree), None) => {
-                    Ok(Some(Start::Study(Box::new(AnalysisBoard::of(context, *tree)?.into()))))
-                }
-                (Reply::Study(tree), Some(board)) => {
+                (Reply::Study(tree), Some(board)) if matches!(activity, Start::Play(_)) => {
                     lock(board).send(StudyCommand::Follow(tree.game().moves().to_vec()))?;
                     lock(board).rest(false);
                     Ok(waiting.take().map(Start::Study))
+                }
+                (Reply::Study(tree), _) => {
+                    Ok(Some(Start::Study(Box::new(AnalysisBoard::of(context, *tree)?.into()))))
                 }
                 _ => Ok(None),
             };

@@ -120,9 +120,11 @@ function list(file, options, { games = [], hasMore }) {
     );
   });
   const name = `${file instanceof File ? file.name : "Pasted text"}${hasMore ? `: the first ${games.length} games` : ""}`;
-  const review =
-    games.length > 1 && button("Review them all", () => open(file, { ...options, review: true }), { class: "small" });
-  return h("div.stack", {}, h("div.row", {}, h("h2", {}, name), review), h("ol.entries", {}, rows));
+  const all = games.length > 1 && [
+    button("Explore them", () => open(file, { ...options, explore: true }), { class: "small" }),
+    button("Review them all", () => open(file, { ...options, review: true }), { class: "small" }),
+  ];
+  return h("div.stack", {}, h("h2", {}, name), h("div.chips", {}, all || []), h("ol.entries", {}, rows));
 }
 
 /** @param {string} text */

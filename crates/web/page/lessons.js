@@ -37,7 +37,7 @@ export function lessonsPage(room) {
    * @param {Course} course
    * @returns {Described}
    */
-  function answer({ verdict, stage, place, isLast, score }) {
+  function answer({ verdict, stage, place, isLast, isWaiting, score }) {
     const prompt = board.data.prompt && `${board.isMidway ? "now " : ""}${board.data.prompt}.`;
     return h(
       "section.card.stack.verdict",
@@ -46,13 +46,14 @@ export function lessonsPage(room) {
       h(
         "p.sentence",
         { role: "status" },
-        (board.isMidway ? prompt : verdict || prompt) || "…",
+        isWaiting ? "Finding more puzzles…" : (board.isMidway ? prompt : verdict || prompt) || "…",
         stage === "solved" && isLast && ` ${score}`,
       ),
       h(
         "div.buttons",
         {},
         button("Hint", room.sender("hint"), { disabled: stage !== "asking" }),
+        button("Why", room.sender("why"), { disabled: stage !== "asking", title: "What is proved of this position" }),
         button("Try again", room.sender("again"), { class: stage === "refuting" && "primary" }),
         button(stage === "solved" ? "Next" : "Skip", goTo(place + 1), {
           class: stage === "solved" && "primary",

@@ -3,6 +3,7 @@
 import { status } from "./api.js";
 import { Board } from "./board.js";
 import { fieldValue, h, preference, redraw } from "./dom.js";
+import { explorerCard } from "./explorer.js";
 import { chanceBar, graph } from "./graph.js";
 import * as overlay from "./overlay.js";
 import { moveTree } from "./tree.js";
@@ -256,13 +257,14 @@ export function studyPage(room) {
         {},
         view.warnings.length > 0 && h("section.card.stack", {}, view.warnings.map(warning)),
         view.retry ? retryCard(view.retry) : searchCard(),
+        view.explorer && explorerCard(room, view.explorer),
         movesCard(),
         h(
           "div.buttons",
           {},
           button("Play from here", room.sender("play"), { class: "small" }),
           button("Review", room.sender("review"), { class: "small", title: "A deeper review, to download" }),
-          button("Explore", room.sender("explore"), { class: "small", title: "What was played here in your games" }),
+          button("Explore", room.sender("explore"), { class: "small", title: "What was played from this position" }),
           button("Download SGF", room.sender("save"), { class: "small" }),
         ),
         editor,

@@ -133,6 +133,12 @@ interface Mark {
   text: string;
 }
 
+interface Explored {
+  title: string;
+  moves: { text: string; steps: string[]; games: number; score: string | null }[];
+  games: string[];
+}
+
 interface StudyView extends View {
   revision: number;
   spec: string;
@@ -152,6 +158,7 @@ interface StudyView extends View {
   marks: Mark[];
   reasons: string[];
   reasonMarks: Mark[];
+  explorer: Explored | null;
   comment: string;
   verdict: string | null;
   retry: { stage: "asking" | "judging" | "right" | "wrong" | "revealed"; text: string } | null;
@@ -174,6 +181,7 @@ interface Course {
   contents: { title: string; exercises: { place: number; isSolved: boolean }[] }[];
   place: number;
   isLast: boolean;
+  isWaiting: boolean;
   heading: [string, string];
   colour: Colour;
   question: string;
@@ -286,6 +294,7 @@ interface FileOptions {
   game?: string;
   pick?: number;
   review?: boolean;
+  explore?: boolean;
   list?: boolean;
 }
 

@@ -14,6 +14,7 @@ const FILES: &[(&str, &str)] = files![
     "compare.js",
     "cursor.js",
     "dom.js",
+    "explorer.js",
     "files.js",
     "graph.js",
     "history.js",

@@ -6,9 +6,10 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use hexkin_core::{Game, Move, Winner};
-use hexkin_engine::{Control, Solution, Solver};
+use hexkin_engine::{Control, Solution, Solver, SolverTable};
 
 use super::Exercise;
+use crate::effort;
 use crate::job::{Job, Workers};
 
 const MAX_TIME: Duration = Duration::from_secs(20);
@@ -160,7 +161,10 @@ impl Attempt {
 
     fn start_solver(&mut self, is_for_hint: bool) {
         let game = self.game.clone();
-        let solve = move |control: &Control| Ok(Solver::new().memory(MEMORY).solve(&game, control));
+        let solve = async move |control: &Control| {
+            let (solver, mut table) = (Solver::new().memory(MEMORY), SolverTable::default());
+            Ok(effort::solve(&solver, &mut table, &game, &[], control).await)
+        };
         self.solving = Some(Job::start(&*self.workers, Control::new().within(MAX_TIME), solve));
         (self.stage, self.is_for_hint) = (AttemptStage::Thinking, is_for_hint);
     }

@@ -1,20 +1,23 @@
 //! A walk through a game's lessons, or through puzzles. What is solved is kept.
 
 use std::sync::Arc;
-use std::time::Instant;
 
 use anyhow::{Context as _, Result, ensure};
-use hexkin_core::{Game, Move, Record, Rules, Winner};
+use hexkin_core::{Cell, Game, Move, Record, Rules, Winner};
 use hexkin_draw::Picture;
+use hexkin_engine::Control;
+use hexkin_engine::clock::Instant;
 
 use super::attempt::{Attempt, AttemptEvent, AttemptStage};
 use super::{Exercise, Lesson, Practice};
+use crate::job::Job;
 use crate::store::TriedPuzzle;
 use crate::text::{Entries, counted};
-use crate::{Activity, Bulletin, Context, Reply, Visitor};
+use crate::{Activity, Bulletin, Context, Explanation, Reply, Visitor};
 
 const COMMANDS: &Entries = &[
     ("hint", "", "show a move that wins"),
+    ("why", "", "show threats, connections and cells that no longer matter"),
     ("again", "", "take back a wrong answer, or start the exercise again"),
     ("next", "", "go to the next exercise"),
     ("back", "", "go to the one before"),
@@ -40,8 +43,10 @@ pub struct Course {
     pub hint: Option<Move>,
     /// The moves that follow that verdict, in words.
     pub replies: Vec<String>,
-    /// What is noted as done with the last exercise, so that the next set of puzzles is another.
-    set: Option<String>,
+    /// The marks that the verdict speaks of.
+    marks: Vec<(Cell, char)>,
+    /// If these are puzzles, of which another set follows.
+    stream: Option<Stream>,
     /// For each place, whether it is a puzzle or a mistake that has not yet been tried in this sitting.
     is_fresh: Vec<bool>,
     /// The puzzle rating, once a puzzle has counted for it.
@@ -53,17 +58,15 @@ pub struct Course {
     last_change: Instant,
 }
 
-/// An exercise is known by its position, so that lessons can be added and moved.
-pub(super) fn deed_of(exercise: &Exercise) -> String {
-    let (game, position) = (&exercise.game, exercise.game.position());
-    let stones =
-        position.stones().map(|(cell, stone)| format!(" {stone} {}", game.board().name(cell)));
-    format!(
-        "{} {} to move:{}",
-        Record::of(game).game,
-        position.to_move(),
-        stones.collect::<String>()
-    )
+/// Sets of puzzles, one after another.
+struct Stream {
+    rules: Rules,
+    /// That of the set at hand.
+    seed: u64,
+    /// The next set, which is looked for during this one's last puzzle.
+    next: Option<Job<(u64, Vec<Lesson>)>>,
+    /// Whether the person has asked for it.
+    is_wanted: bool,
 }
 
 fn deed_of_set(rules: &Rules, seed: u64) -> String {
@@ -80,7 +83,7 @@ impl Course {
         let exercises: Vec<&Exercise> =
             lessons.iter().flat_map(|lesson| &lesson.exercises).collect();
         let solved: Vec<bool> =
-            exercises.iter().map(|one| context.storage.is_done(&deed_of(one))).collect();
+            exercises.iter().map(|one| context.storage.is_done(&one.deed())).collect();
         let at = solved.iter().position(|is_solved| !is_solved).unwrap_or(0);
         Course {
             is_fresh: exercises.iter().map(|exercise| exercise.grade.is_some()).collect(),
@@ -92,7 +95,8 @@ impl Course {
             verdict: String::new(),
             hint: None,
             replies: Vec::new(),
-            set: None,
+            marks: Vec::new(),
+            stream: None,
             order,
             context: context.clone(),
             bulletin: Bulletin::default(),
@@ -102,11 +106,16 @@ impl Course {
 
     /// The seed of the first set of puzzles that the person has not yet come to the end of.
     pub fn next_set(context: &Context, rules: &Rules) -> u64 {
-        (1..).find(|&seed| !context.storage.is_done(&deed_of_set(rules, seed))).unwrap_or(0)
+        Course::set_after(context, rules, 0)
+    }
+
+    fn set_after(context: &Context, rules: &Rules, seed: u64) -> u64 {
+        let mut later = (1..).map(|count| seed.wrapping_add(count));
+        later.find(|&seed| !context.storage.is_done(&deed_of_set(rules, seed))).unwrap_or(0)
     }
 
     /// The puzzles of a seed, which [`Lesson::of_puzzles`] has found: those that suit the person's puzzle
-    /// rating, after any mistakes that are still to be put right.
+    /// rating, after any mistakes that are still to be put right. Further sets follow without end.
     ///
     /// # Errors
     /// If there are none.
@@ -127,8 +136,8 @@ impl Course {
         if count > 0 {
             lessons.insert(0, Lesson { title: "your mistakes".to_owned(), exercises: mistakes });
         }
-        let mut course =
-            Course { set: Some(deed_of_set(rules, seed)), ..Course::new(context, lessons) };
+        let stream = Stream { rules: rules.clone(), seed, next: None, is_wanted: false };
+        let mut course = Course { stream: Some(stream), ..Course::new(context, lessons) };
         course.rating = (practice.puzzles > 0).then_some(practice.rating);
         course.bulletin.warning = practice.damaged.first().cloned();
         course.is_fresh[..count].fill(true);
@@ -179,15 +188,73 @@ impl Course {
 
     /// Whether no exercise follows.
     pub fn is_last(&self) -> bool {
+        self.is_at_end() && self.stream.is_none()
+    }
+
+    fn is_at_end(&self) -> bool {
         self.at + 1 == self.order.len()
     }
 
-    /// Adds the letters that the question speaks of.
+    /// Whether the next puzzle has been asked for, and is still being looked for.
+    pub fn is_waiting(&self) -> bool {
+        self.stream.as_ref().is_some_and(|stream| stream.is_wanted)
+    }
+
+    /// Looks for the next set in good time, and begins it once it is wanted.
+    fn follow_stream(&mut self) -> Result<()> {
+        let (is_at_end, context) = (self.is_at_end(), self.context.clone());
+        let Some(stream) = self.stream.as_mut().filter(|_| is_at_end) else { return Ok(()) };
+        let rules = stream.rules.clone();
+        if stream.next.is_none() {
+            let seed = Course::set_after(&context, &rules, stream.seed);
+            let find = async move |control: &Control| {
+                Ok((seed, Lesson::find_puzzles(&rules, seed, control, |_| ()).await))
+            };
+            stream.next = Some(Job::start(&*context.workers, Control::new(), find));
+        } else if stream.is_wanted
+            && let Some((seed, puzzles)) = Job::finish(&mut stream.next)?
+        {
+            // Where the progress cannot be saved, each verdict has said so.
+            context.storage.note_done(&deed_of_set(&rules, stream.seed)).ok();
+            (stream.seed, stream.is_wanted) = (seed, false);
+            match Course::of_set(&context, &rules, seed, puzzles) {
+                Ok(next) => {
+                    *self = Course { bulletin: std::mem::take(&mut self.bulletin), ..next };
+                    self.note_move();
+                }
+                Err(error) => self.bulletin.say(format!("{error:#}")),
+            }
+        }
+        Ok(())
+    }
+
+    /// Says what is proved of the position. In a puzzle, that counts as a hint.
+    fn explain(&mut self) -> Result<()> {
+        let reasons = Explanation::all_of(self.attempt.game());
+        ensure!(!reasons.is_empty(), "no threat or connection is proved here");
+        self.marks = Explanation::marks_of(&reasons);
+        self.verdict = Vec::from_iter(reasons.into_iter().map(|reason| reason.sentence)).join(" ");
+        self.replies.clear();
+        self.bulletin.note_new_position();
+        self.note_try(false)
+    }
+
+    /// Adds the letters that the question speaks of, and the marks of the verdict.
     pub fn decorate<'a>(&self, picture: Picture<'a>) -> Picture<'a> {
-        picture.marking(self.attempt.exercise().marks.iter().copied().zip('A'..='Z'))
+        let is_empty = |&(cell, _): &(Cell, char)| self.game().position().stone(cell).is_none();
+        let letters = self.attempt.exercise().marks.iter().copied().zip('A'..='Z');
+        picture.marking(letters.chain(self.marks.iter().copied().filter(is_empty)))
     }
 
     fn go_to(&mut self, at: usize) -> Result<()> {
+        let is_past_end = self.is_at_end() && at > self.at;
+        if let Some(stream) = &mut self.stream {
+            stream.is_wanted = is_past_end;
+            self.bulletin.version += 1;
+            if is_past_end {
+                return Ok(());
+            }
+        }
         let &(index, place) = self.order.get(at).context("this is the last exercise")?;
         self.attempt = Attempt::new(
             self.lessons[index].exercises[place].clone(),
@@ -199,7 +266,7 @@ impl Course {
     }
 
     fn start_afresh(&mut self) {
-        (self.verdict, self.hint, self.replies) = Default::default();
+        (self.verdict, self.hint, self.replies, self.marks) = Default::default();
         self.note_move();
     }
 
@@ -212,6 +279,10 @@ impl Course {
         let board = self.attempt.game().board();
         self.replies = self.attempt.pending().map(|mv| mv.text(board)).collect();
         self.hint = if let AttemptEvent::Hint(mv) = event { Some(mv) } else { None };
+        let why = matches!(event, AttemptEvent::Wrong(_))
+            .then(|| Explanation::of_refutation(self.attempt.game()))
+            .flatten();
+        self.marks = Explanation::marks_of(why.as_slice());
         self.verdict = match event {
             AttemptEvent::Right => "Right. Go on.".to_owned(),
             AttemptEvent::Solved => {
@@ -220,7 +291,8 @@ impl Course {
             AttemptEvent::Wrong(winner) => {
                 let reply = self.replies.first().map(|reply| format!(": it is met by {reply}"));
                 let result = if winner == Winner::Draw { "only draws" } else { "loses" };
-                format!("That {result}{}.", reply.unwrap_or_default())
+                let why = why.map(|why| format!(" {}", why.sentence)).unwrap_or_default();
+                format!("That {result}{}.{why}", reply.unwrap_or_default())
             }
             AttemptEvent::Unsettled => {
                 "The solver cannot judge that move in time; try another.".into()
@@ -236,8 +308,9 @@ impl Course {
         let mut failure = noted.err();
         if event == AttemptEvent::Solved {
             self.solved[self.at] = true;
-            let deeds = self.set.clone().filter(|_| self.is_last()).into_iter();
-            let mut deeds = deeds.chain([deed_of(self.attempt.exercise())]);
+            let ended = self.stream.iter().filter(|_| self.is_at_end());
+            let deeds = ended.map(|stream| deed_of_set(&stream.rules, stream.seed));
+            let mut deeds = deeds.chain([self.attempt.exercise().deed()]);
             failure =
                 failure.or(deeds.try_for_each(|deed| self.context.storage.note_done(&deed)).err());
         }
@@ -259,7 +332,7 @@ impl Course {
             exercise.difficulty(),
             is_solved,
         );
-        tried.keep(&self.context.storage, &deed_of(exercise))?;
+        tried.keep(&self.context.storage, &exercise.deed())?;
         let practice = Practice::of(&self.context, game.rules());
         self.rating = (practice.puzzles > 0).then_some(practice.rating);
         Ok(())
@@ -299,6 +372,7 @@ impl Activity for Course {
             ("hint", _) => {
                 self.attempt.ask_for_hint()?.into_iter().for_each(|event| self.follow(event))
             }
+            ("why", _) => self.explain()?,
             ("again" | "undo", _) => {
                 self.attempt.try_again();
                 self.start_afresh();
@@ -325,6 +399,7 @@ impl Activity for Course {
 
     fn tick(&mut self) -> Result<()> {
         self.attempt.poll()?.into_iter().for_each(|event| self.follow(event));
+        self.follow_stream()?;
         // A refutation is meant to be watched, so it goes at half the pace of a game.
         while self.last_change.elapsed() >= 2 * self.context.pace && self.attempt.step() {
             self.note_move();
@@ -333,6 +408,8 @@ impl Activity for Course {
     }
 
     fn is_busy(&self) -> bool {
-        self.attempt.stage() == AttemptStage::Thinking || self.attempt.pending().len() > 0
+        self.attempt.stage() == AttemptStage::Thinking
+            || self.attempt.pending().len() > 0
+            || self.is_waiting()
     }
 }

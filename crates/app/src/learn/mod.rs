@@ -6,7 +6,7 @@ mod practice;
 mod puzzles;
 mod text;
 
-use hexkin_core::{Cell, Game, Move, Winner};
+use hexkin_core::{Cell, Game, Move, Record, Winner};
 use hexkin_engine::{Control, Grade, Solver};
 
 pub use attempt::{Attempt, AttemptEvent, AttemptStage};
@@ -77,6 +77,15 @@ pub enum ExerciseError {
 }
 
 impl Exercise {
+    /// What is noted when it is solved. That is its position, so that lessons can be added and moved.
+    fn deed(&self) -> String {
+        let (game, position) = (&self.game, self.game.position());
+        let stones =
+            position.stones().map(|(cell, stone)| format!(" {stone} {}", game.board().name(cell)));
+        let (spec, stones) = (Record::of(game).game, stones.collect::<String>());
+        format!("{spec} {} to move:{stones}", position.to_move())
+    }
+
     /// Proves that just the stated first moves win, and that the learner's later moves in the line do.
     ///
     /// # Errors

@@ -3,7 +3,6 @@
 use hexkin_core::{Game, Move, Rules, Spec};
 use hexkin_engine::Grade;
 
-use super::course::deed_of;
 use super::{Exercise, Lesson};
 use crate::Context;
 use crate::store::{KeptReview, PlayedGame, TriedPuzzle};
@@ -115,11 +114,11 @@ impl Practice {
             .missed
             .iter()
             .filter_map(again)
-            .chain(thrown.filter(|found| !context.storage.is_done(&deed_of(found))))
+            .chain(thrown.filter(|found| !context.storage.is_done(&found.deed())))
         {
             if mistakes.len() == MISTAKES {
                 break;
-            } else if mistakes.iter().all(|known| deed_of(known) != deed_of(&found)) {
+            } else if mistakes.iter().all(|known| known.deed() != found.deed()) {
                 mistakes.push(found);
             }
         }

@@ -4,6 +4,7 @@ use hexkin_core::{Rng, Rules};
 use hexkin_engine::{Control, Puzzle};
 
 use super::{Exercise, Lesson};
+use crate::job::give_way;
 
 /// The boards with about so many cells are used. The solver settles few positions on larger ones.
 const CELLS: [usize; 3] = [16, 25, 36];
@@ -42,6 +43,15 @@ impl Lesson {
         control: &Control,
         report: impl Fn(usize),
     ) -> Vec<Lesson> {
+        pollster::block_on(Lesson::find_puzzles(rules, seed, control, report))
+    }
+
+    pub(crate) async fn find_puzzles(
+        rules: &Rules,
+        seed: u64,
+        control: &Control,
+        report: impl Fn(usize),
+    ) -> Vec<Lesson> {
         let (mut puzzles, mut games) = (Vec::<Puzzle>::new(), 0);
         for rules in &small_boards(rules) {
             let wanted = puzzles.len() + PUZZLES_A_BOARD;
@@ -49,6 +59,7 @@ impl Lesson {
                 if puzzles.len() == wanted || control.is_stopped() {
                     break;
                 }
+                give_way(control).await;
                 let found = Puzzle::from_play(rules, Rng::stream(seed, index).next_u64(), control);
                 let is_new = |new: &Puzzle| {
                     puzzles.iter().all(|old| old.game.position() != new.game.position())

@@ -9,10 +9,11 @@ use std::time::Duration;
 
 use anyhow::Result;
 use hexkin_core::{Board, Cell, Game, Move, Position, Rng, Rules, Seat, Symmetry};
-use hexkin_engine::{Control, PlayerError, PlayerSpec, Solver};
+use hexkin_engine::{Control, PlayerError, PlayerSpec, Solver, SolverTable};
 
 use crate::effort::{
-    plain_searcher, search_each, searcher, sims_for_an_evaluation, with_evaluations,
+    plain_searcher, search_each, searcher, sims_for_an_evaluation, solve, think_ahead,
+    with_evaluations,
 };
 use opening::ROUGH_EVALUATIONS;
 pub use opening::{Opening, OpeningVerdict};
@@ -89,6 +90,16 @@ impl OpeningMap {
         control: &Control,
         progress: impl Fn(OpeningProgress) + Sync,
     ) -> Result<OpeningMap> {
+        pollster::block_on(OpeningMap::in_slices(rules, settings, control, progress))
+    }
+
+    pub(crate) async fn in_slices(
+        rules: &Rules,
+        settings: &OpeningSettings,
+        control: &Control,
+        progress: impl Fn(OpeningProgress) + Sync,
+    ) -> Result<OpeningMap> {
+        let mut table = SolverTable::default();
         let start = Game::new(&rules.without_pie_rule());
         let (moves, is_sample) = first_moves(&start, settings.seed);
         let unknown = |mv: Move| {
@@ -107,7 +118,13 @@ impl OpeningMap {
             })
         };
         if rules.board().cell_count() <= MAX_CELLS_TO_SOLVE && !is_sample {
-            map.solve(&start, &solver().matching(FIRST_LOOK, start.position()), control);
+            map.solve(
+                &start,
+                &solver().matching(FIRST_LOOK, start.position()),
+                &mut table,
+                control,
+            )
+            .await;
         }
         let is_solvable = map.openings.iter().any(|opening| opening.proved);
         let mut kinds = map.unproved_kinds(rules);
@@ -117,17 +134,17 @@ impl OpeningMap {
             Some(spec) => spec.clone(),
             None => with_evaluations(&plain_searcher(), rules, each)?,
         };
-        map.search(rules, &kinds, &spec, settings, control, &progress)?;
+        map.search(rules, &kinds, &spec, settings, control, &progress).await?;
         if is_solvable {
             let timed = control.clone().within(settings.solver_time);
-            map.solve(&start, &solver().threads(settings.threads), &timed);
+            map.solve(&start, &solver().threads(settings.threads), &mut table, &timed).await;
         }
         if settings.searcher.is_none() && each >= ROUGH_EVALUATIONS {
             let first = |kind: &Vec<usize>| map.openings[kind[0]];
             kinds.retain(|kind| first(kind).verdict().is_none());
             kinds.sort_by(|a, b| first(a).lead().total_cmp(&first(b).lead()));
             kinds.truncate(SECOND_LOOKS);
-            match map.search(rules, &kinds, &deep, settings, control, &progress) {
+            match map.search(rules, &kinds, &deep, settings, control, &progress).await {
                 // Every opening has a value already.
                 Ok(()) | Err(PlayerError::Stopped) => {}
                 Err(error) => return Err(error.into()),
@@ -159,13 +176,19 @@ impl OpeningMap {
         cells
     }
 
-    fn solve(&mut self, start: &Game, solver: &Solver<'_>, control: &Control) {
+    async fn solve(
+        &mut self,
+        start: &Game,
+        solver: &Solver<'_>,
+        table: &mut SolverTable,
+        control: &Control,
+    ) {
         if self.openings.iter().all(|opening| opening.proved) {
             return;
         }
-        for (opening, (_, winner)) in
-            self.openings.iter_mut().zip(solver.solve_all(start, control).moves)
-        {
+        let moves: Vec<Move> = self.openings.iter().map(|opening| opening.mv).collect();
+        let solution = solve(solver, table, start, &moves, control).await;
+        for (opening, (_, winner)) in self.openings.iter_mut().zip(solution.moves) {
             if let Some(winner) = winner {
                 (opening.value, opening.proved) = (winner.score_for(Seat::First), true);
             }
@@ -190,7 +213,7 @@ impl OpeningMap {
     }
 
     /// Searches one opening of each set, and gives its value to the whole set.
-    fn search(
+    async fn search(
         &mut self,
         rules: &Rules,
         alike: &[Vec<usize>],
@@ -201,18 +224,20 @@ impl OpeningMap {
     ) -> Result<(), PlayerError> {
         searcher(spec, 0)?;
         let sims_each = sims_for_an_evaluation(spec, rules)?;
-        let evaluate = |kind: usize| {
+        let evaluate = async |kind: usize| {
             let game = after(rules, self.openings[alike[kind][0]].mv);
             let value = board_value(
                 &game,
                 spec,
                 Rng::stream(settings.seed, kind as u64).next_u64(),
                 control,
-            )?;
+            )
+            .await?;
             if control.is_stopped() { Err(PlayerError::Stopped) } else { Ok(value) }
         };
         let report = |done: usize| progress(OpeningProgress::Searched(done, alike.len()));
-        let found = search_each(alike.len(), settings.threads / spec.threads(), evaluate, report)?;
+        let found =
+            search_each(alike.len(), settings.threads / spec.threads(), evaluate, report).await?;
         for (kind, Searched { value, proved, sims }) in alike.iter().zip(found) {
             for &index in kind {
                 let opening = &mut self.openings[index];
@@ -233,21 +258,12 @@ fn first_moves(start: &Game, seed: u64) -> (Vec<Move>, bool) {
     if start.position().try_each_move(is_too_many).is_continue() {
         return (start.legal_moves(), false);
     }
-    let steps = |position: &Position| position.steps().map(|(cell, _)| cell).collect::<Vec<Cell>>();
-    let (firsts, mut rng) = (steps(start.position()), Rng::new(seed));
-    let mut finish = |mut cell: Cell| {
-        let mut position = start.position().clone();
-        loop {
-            let mv = Move::from(position.steps_with(cell));
-            if position.play_step(cell).ok()?.next.is_none() {
-                return Some(mv);
-            }
-            cell = rng.pick(&steps(&position))?;
-        }
-    };
+    let firsts: Vec<Cell> = start.position().steps().map(|(cell, _)| cell).collect();
+    let mut rng = Rng::new(seed);
+    let finish = |cell: Cell| start.position().random_move_from(cell, &mut rng);
     let each = SAMPLED.div_ceil(firsts.len());
     let mut moves: Vec<Move> =
-        firsts.iter().flat_map(|&cell| vec![cell; each]).filter_map(&mut finish).collect();
+        firsts.iter().flat_map(|&cell| vec![cell; each]).filter_map(finish).collect();
     moves.sort_by(|a, b| a.cells().cmp(b.cells()));
     moves.dedup();
     (moves, true)
@@ -279,7 +295,7 @@ struct Searched {
 
 /// The opener's value if nobody swaps. Where the game has the pie rule it
 /// is left on, since the search then takes care to be fair to both colours.
-fn board_value(
+async fn board_value(
     game: &Game,
     spec: &PlayerSpec,
     seed: u64,
@@ -288,7 +304,9 @@ fn board_value(
     if let Some(winner) = game.winner() {
         return Ok(Searched { value: winner.score_for(Seat::First), proved: true, sims: 0 });
     }
-    let analysis = searcher(spec, seed)?.estimate(game, 2, control)?;
+    let mut searcher = searcher(spec, seed)?;
+    think_ahead(&mut searcher, game, control).await;
+    let analysis = searcher.estimate(game, 2, control)?;
     let reply =
         analysis.moves.iter().find(|reply| reply.mv != Move::Swap).unwrap_or(&analysis.moves[0]);
     let value = if game.to_move() == Seat::First { reply.value } else { 1.0 - reply.value };

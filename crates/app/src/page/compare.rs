@@ -41,7 +41,7 @@ impl CompareRoom {
         }
         let first_look: Arc<Mutex<Vec<Vec<String>>>> = Arc::default();
         let (rows, threads) = (first_look.clone(), context.threads);
-        let result = Waiting::start(context, move |control, report| {
+        let result = Waiting::start(context, async move |control, report| {
             let runner = Runner::new()
                 .threads(threads)
                 .control(control.clone())

@@ -28,7 +28,7 @@ impl LessonsRoom {
         let (empty, sheet, are_puzzles) =
             (Game::new(&rules), rule_sheet(&rules), lessons.is_empty());
         let shared = context.clone();
-        let course = Waiting::start(context, move |control, report| {
+        let course = Waiting::start(context, async move |control, report| {
             if !are_puzzles {
                 return Ok(Course::new(&shared, lessons));
             }
@@ -40,7 +40,7 @@ impl LessonsRoom {
                 &shared,
                 &rules,
                 seed,
-                Lesson::of_puzzles(&rules, seed, control, searched),
+                Lesson::find_puzzles(&rules, seed, control, searched).await,
             )
         });
         Ok(LessonsRoom { empty, course, are_puzzles, rules: sheet })
@@ -82,6 +82,7 @@ impl Room for LessonsRoom {
             "contents": contents(course),
             "place": course.at,
             "isLast": course.is_last(),
+            "isWaiting": course.is_waiting(),
             "heading": course.heading(),
             "colour": course.attempt.exercise().game.position().to_move(),
             "question": course.question(),

@@ -34,8 +34,8 @@ impl OpeningsRoom {
             seed,
             ..Default::default()
         };
-        let map = Waiting::start(context, move |control, report| {
-            OpeningMap::of(&rules, &settings, control, |progress| match progress {
+        let map = Waiting::start(context, async move |control, report| {
+            OpeningMap::in_slices(&rules, &settings, control, |progress| match progress {
                 OpeningProgress::Searched(done, total) => {
                     report(
                         format!("Searched {done} of {total} openings"),
@@ -44,6 +44,7 @@ impl OpeningsRoom {
                 }
                 OpeningProgress::Solving(_) => report("Looking for proofs".to_owned(), None),
             })
+            .await
         });
         OpeningsRoom { game, map }
     }

@@ -41,15 +41,17 @@ impl ReviewRoom {
             .within_memory(PAGE_MEMORY);
         let (total, seed) = (trees.len(), context.next_seed());
         let storage = context.storage.clone();
-        let games = Waiting::start(context, move |control, report| {
+        let games = Waiting::start(context, async move |control, report| {
             let reviewer =
                 Reviewer { player, seed, threads: 1, control: control.clone(), annotates: true };
-            let games = reviewer.review_all(trees, |index, share| {
-                report(
-                    format!("Reviewing game {} of {total}", index + 1),
-                    Some((index as f64 + share) / total as f64),
-                );
-            })?;
+            let games = reviewer
+                .review_in_slices(trees, |index, share| {
+                    report(
+                        format!("Reviewing game {} of {total}", index + 1),
+                        Some((index as f64 + share) / total as f64),
+                    );
+                })
+                .await?;
             ensure!(!games.is_empty(), "the review was stopped before any game was done");
             // The review is shown all the same, and can be downloaded.
             reviewer.keep(&games, &storage).ok();

@@ -4,14 +4,16 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use hexkin_core::tree::{Action, Mark, NodeId};
-use hexkin_core::{Cell, GameTree, Seat};
+use hexkin_core::{Cell, Game, GameTree, Move, Seat};
 use hexkin_draw::{Picture, result_text};
+use hexkin_record::Continuation;
 use serde_json::{Map, Value, json};
 
 use super::board::{board, rule_sheet, step_names};
 use super::{Kind, Order, Room, Summary, pass_on};
+use crate::explore::{self, Panel};
 use crate::study::{AnalysisBoard, Ply, Study};
-use crate::text::chance;
+use crate::text::{chance, counted, percent};
 use crate::{Activity, Explanation, Judgement, Line, Reply, Visitor};
 
 /// Of a larger tree, the page gets this much, and the line that is shown with its alternatives.
@@ -117,6 +119,19 @@ fn owners(study: &Study) -> Map<String, Value> {
         .collect()
 }
 
+fn explored(panel: &Panel, game: &Game) -> Value {
+    let found = panel.explore(game);
+    let row = |next: &Continuation| {
+        let steps = Move::parse(game.board(), &next.text).ok().map(|mv| step_names(game, mv));
+        json!({ "text": next.text, "steps": steps, "games": next.games, "score": next.score.map(percent) })
+    };
+    json!({
+        "title": format!("{}: {}", panel.title, counted(found.games as usize, "game")),
+        "moves": found.moves.iter().take(explore::MAX_MOVES).map(row).collect::<Value>(),
+        "games": found.records.iter().map(explore::line).collect::<Value>(),
+    })
+}
+
 impl Room for StudyRoom {
     fn summary(&self) -> Summary {
         let file = &self.board.draft.file;
@@ -151,6 +166,7 @@ impl Room for StudyRoom {
             "marks": study.marks().into_iter().map(|one| mark(study, one)).collect::<Value>(),
             "reasons": study.reasons().iter().map(|reason| &*reason.sentence).collect::<Value>(),
             "reasonMarks": Explanation::marks_of(study.reasons()).into_iter().map(sign).collect::<Value>(),
+            "explorer": self.board.explorer.as_ref().filter(|_| !study.is_secret()).map(|panel| explored(panel, &playable)),
             "comment": study.comment(),
             "verdict": study.verdict(),
             "retry": study.retry().map(|retry| json!({ "stage": retry.stage(), "text": study.retry_text() })),
@@ -166,7 +182,7 @@ impl Room for StudyRoom {
 
     fn send(&mut self, visitor: Visitor, order: &Order) -> Result<Reply> {
         self.board.rest(false);
-        let is_for_position = ["delete", "line", "continue"].contains(&&*order.word);
+        let is_for_position = ["delete", "line", "continue", "open"].contains(&&*order.word);
         pass_on(&mut self.board, visitor, order, is_for_position)
     }
 

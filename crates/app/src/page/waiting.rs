@@ -24,7 +24,7 @@ pub struct Waiting<T> {
 impl<T: Send + 'static> Waiting<T> {
     pub fn start(
         context: &Context,
-        work: impl FnOnce(&Control, Report<'_>) -> Result<T> + Send + 'static,
+        work: impl AsyncFnOnce(&Control, Report<'_>) -> Result<T> + Send + 'static,
     ) -> Self {
         let progress = Arc::new(Mutex::new((0, json!({ "text": "Starting" }))));
         let shared = progress.clone();
@@ -32,8 +32,8 @@ impl<T: Send + 'static> Waiting<T> {
             let (count, latest) = &mut *lock(&shared);
             (*count, *latest) = (*count + 1, json!({ "text": text, "share": share }));
         };
-        let job =
-            Job::start(&*context.workers, Control::new(), move |control| work(control, &report));
+        let work = async move |control: &Control| work(control, &report).await;
+        let job = Job::start(&*context.workers, Control::new(), work);
         Waiting { result: None, job: Some(job), progress, failure: None }
     }
 

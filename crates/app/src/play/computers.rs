@@ -4,6 +4,7 @@ use anyhow::Result;
 use hexkin_core::{Game, Rng, Rules, Seat};
 use hexkin_engine::{Choice, Control, Player, PlayerError, PlayerSpec};
 
+use crate::effort::think_ahead;
 use crate::job::{Job, Workers};
 
 /// A player comes back from its search with its choice.
@@ -43,7 +44,8 @@ impl Computers {
             && let Some(mut player) = idle.take().or_else(|| spec.player(self.rng.next_u64()))
         {
             let game = game.clone();
-            self.search = Some(Job::start(workers, control, move |control| {
+            self.search = Some(Job::start(workers, control, async move |control| {
+                think_ahead(&mut *player, &game, control).await;
                 let choice = player.choose(&game, control);
                 Ok((player, choice))
             }));

@@ -6,11 +6,12 @@ mod requests;
 mod words;
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail, ensure};
 use hexkin_core::{Concession, Game, Move, Seat};
 use hexkin_draw::Picture;
+use hexkin_engine::clock::Instant;
 use hexkin_engine::{Analysis, Choice, Control, PlayerError, PlayerSpec};
 use hexkin_record::Entry;
 

@@ -8,6 +8,7 @@ use hexkin_engine::{Control, PlayerSpec};
 
 use super::Table;
 use crate::clock::Clocks;
+use crate::effort::{searcher, think_ahead};
 use crate::job::Job;
 use crate::rating::Unrated;
 use crate::store::SavedGame;
@@ -192,9 +193,12 @@ impl Table {
         let is_wanted = self.hinted.is_some() || self.shows_heat && self.mover().is_some();
         if is_wanted && self.advice.is_none() && self.adviser.is_none() {
             self.stop_rating(Unrated::Hint);
-            let mut adviser = crate::effort::searcher(&ADVISER.parse()?, self.seed)?;
+            let mut adviser = searcher(&ADVISER.parse()?, self.seed)?;
             let (game, control) = (self.game.clone(), Control::new().within(MAX_ADVICE_TIME));
-            let advise = move |control: &Control| Ok(adviser.analyse(&game, 1, control)?);
+            let advise = async move |control: &Control| {
+                think_ahead(&mut adviser, &game, control).await;
+                Ok(adviser.analyse(&game, 1, control)?)
+            };
             self.adviser = Some(Job::start(&*self.context.workers, control, advise));
         }
         if let Some(advice) = Job::finish(&mut self.adviser)? {

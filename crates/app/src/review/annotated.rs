@@ -7,7 +7,7 @@ use hexkin_engine::{Player, PlayerError};
 
 use super::{Mistake, Review, Reviewer};
 use crate::Judgement;
-use crate::effort::searcher;
+use crate::effort::{searcher, think_ahead};
 
 /// How many moves of a better line are shown.
 const LINE_LENGTH: usize = 5;
@@ -33,7 +33,7 @@ impl ReviewedGame {
 
     /// Plays on from each better move, and writes the [lines](Mistake::line) and a remark on each
     /// mistake into the tree. All that the tree held stays, but for an earlier review's remarks.
-    pub(super) fn annotate(&mut self, reviewer: &Reviewer) -> Result<(), PlayerError> {
+    pub(super) async fn annotate(&mut self, reviewer: &Reviewer) -> Result<(), PlayerError> {
         // A remark is one line, so that a later review finds all of it.
         let names = self.names().map(|name| printable(&name));
         let (game, tree) = (self.tree.game(), &mut self.tree);
@@ -46,7 +46,7 @@ impl ReviewedGame {
         }
         for mistake in &mut self.review.mistakes {
             let seed = Rng::stream(self.review.seed, mistake.number as u64).next_u64();
-            let line = better_line(&game, mistake, reviewer, seed)?;
+            let line = better_line(&game, mistake, reviewer, seed).await?;
             mistake.line = line.iter().map(|mv| mv.text(game.board())).collect();
 
             let (played, loss) = (nodes[mistake.number - 1], mistake.better_value - mistake.value);
@@ -75,7 +75,7 @@ impl ReviewedGame {
     }
 }
 
-fn better_line(
+async fn better_line(
     game: &Game,
     mistake: &Mistake,
     reviewer: &Reviewer,
@@ -85,6 +85,7 @@ fn better_line(
     let mut searcher = searcher(&reviewer.player, seed)?;
     let mut is_legal = game.play_text(&mistake.better).is_ok();
     while is_legal && !game.is_over() && game.moves().len() < start + LINE_LENGTH {
+        think_ahead(&mut searcher, &game, &reviewer.control).await;
         let choice = searcher.choose(&game, &reviewer.control);
         if reviewer.control.is_stopped() {
             return Err(PlayerError::Stopped);

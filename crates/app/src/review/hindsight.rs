@@ -1,10 +1,10 @@
 //! Judging a game from its end, so that what is known of a later position is known of the earlier ones.
 
 use hexkin_core::{Game, Move, Rng};
-use hexkin_engine::{PlayerError, Solver};
+use hexkin_engine::{PlayerError, Solver, SolverTable};
 
 use super::Reviewer;
-use crate::effort::{search_each, searcher};
+use crate::effort::{search_each, searcher, solve, think_ahead};
 use crate::{Evaluation, Judgement, Line};
 
 /// The first look at each position gets the player's budget divided by this. The rest is for second looks.
@@ -36,19 +36,21 @@ pub(super) struct Hindsight<'a> {
 
 impl<'a> Hindsight<'a> {
     /// Reports the share that is done.
-    pub(super) fn of(
+    pub(super) async fn of(
         reviewer: &'a Reviewer,
         game: &'a Game,
         report: impl Fn(f64) + Sync,
     ) -> Result<Hindsight<'a>, PlayerError> {
-        let moves = game.moves().strip_suffix(&[Move::Resign]).unwrap_or(game.moves());
+        let moves = game.board_moves();
         let count = moves.len() + 1;
         let mut hindsight =
             Hindsight { reviewer, game, moves, seen: Vec::new(), is_checked: vec![false; count] };
         let quick = reviewer.player.clone().with_budget_divided(FIRST_LOOK_PARTS);
-        let search = |index: usize| {
+        let search = async |index: usize| {
             let earlier = game.after(index);
-            match searcher(&quick, hindsight.seed(index))?.analyse(&earlier, 2, &reviewer.control) {
+            let mut searcher = searcher(&quick, hindsight.seed(index))?;
+            think_ahead(&mut searcher, &earlier, &reviewer.control).await;
+            match searcher.analyse(&earlier, 2, &reviewer.control) {
                 _ if reviewer.control.is_stopped() => Err(PlayerError::Stopped),
                 Err(PlayerError::GameOver) => Ok(Evaluation::of_finished(&earlier)),
                 analysis => Ok(Evaluation::of_analysis(&earlier, &analysis?)),
@@ -56,15 +58,16 @@ impl<'a> Hindsight<'a> {
         };
         let threads = reviewer.threads / reviewer.player.threads();
         hindsight.seen =
-            search_each(count, threads, search, |done| report(done as f64 / count as f64 / 2.0))?;
-        hindsight.solve();
+            search_each(count, threads, search, |done| report(done as f64 / count as f64 / 2.0))
+                .await?;
+        hindsight.solve().await;
         if game.concession().is_some() {
-            hindsight.check(moves.len(), MOVES_PAST_THE_END)?;
+            hindsight.check(moves.len(), MOVES_PAST_THE_END).await?;
         }
         for done in 0..MAX_CHECKS {
             report(0.6 + 0.4 * done as f64 / MAX_CHECKS as f64);
             let Some(index) = hindsight.worst_unchecked() else { break };
-            hindsight.check(index, MOVES_AHEAD)?;
+            hindsight.check(index, MOVES_AHEAD).await?;
         }
         if reviewer.control.is_stopped() { Err(PlayerError::Stopped) } else { Ok(hindsight) }
     }
@@ -73,16 +76,18 @@ impl<'a> Hindsight<'a> {
         Rng::stream(self.reviewer.seed, index as u64).next_u64()
     }
 
-    fn solve(&mut self) {
+    /// From the end, with one table, so that each proof helps with the one before. It stops at the first
+    /// position that it cannot prove, and before the opening and the swap.
+    async fn solve(&mut self) {
         let hard = || "hard".parse::<hexkin_engine::PlayerSpec>().ok()?.sims();
         let sims = SOLVER_SEARCHES * self.reviewer.player.sims().or_else(hard).unwrap_or(0);
         let solver =
             Solver::new().memory(SOLVER_MEMORY).line_length(1).matching(sims, self.game.position());
-        for (index, solution) in solver.solve_backwards(self.game, &self.reviewer.control) {
-            solution
-                .winner
-                .into_iter()
-                .for_each(|winner| self.seen[index].prove(winner, solution.line.clone()));
+        let (mut table, control) = (SolverTable::default(), &self.reviewer.control);
+        for index in (2..=self.moves.len()).rev() {
+            let solution = solve(&solver, &mut table, &self.game.after(index), &[], control).await;
+            let Some(winner) = solution.winner else { break };
+            self.seen[index].prove(winner, solution.line);
         }
     }
 
@@ -120,7 +125,7 @@ impl<'a> Hindsight<'a> {
     }
 
     /// Plays on from the best move that was not played. The game itself has shown where the other leads.
-    fn check(&mut self, index: usize, moves_ahead: usize) -> Result<(), PlayerError> {
+    async fn check(&mut self, index: usize, moves_ahead: usize) -> Result<(), PlayerError> {
         self.is_checked[index] = true;
         let (seen, played) =
             (&self.seen[index], self.moves.get(index).copied().unwrap_or(Move::Resign));
@@ -134,6 +139,7 @@ impl<'a> Hindsight<'a> {
         while let Some(mv) = next.filter(|_| values.len() < moves_ahead)
             && game.play(mv).is_ok()
         {
+            think_ahead(&mut searcher, &game, &self.reviewer.control).await;
             let found = match searcher.estimate(&game, 1, &self.reviewer.control) {
                 Err(PlayerError::GameOver) => Evaluation::of_finished(&game),
                 analysis => Evaluation::of_analysis(&game, &analysis?),

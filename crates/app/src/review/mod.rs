@@ -131,18 +131,31 @@ impl Reviewer {
         trees: Vec<GameTree>,
         report: impl Fn(usize, f64) + Sync,
     ) -> Result<Vec<ReviewedGame>> {
-        let review = |(index, tree): (usize, GameTree)| {
+        pollster::block_on(self.review_in_slices(trees, report))
+    }
+
+    pub(crate) async fn review_in_slices(
+        &self,
+        trees: Vec<GameTree>,
+        report: impl Fn(usize, f64) + Sync,
+    ) -> Result<Vec<ReviewedGame>> {
+        let review = async |index: usize, tree: GameTree| {
             report(index, 0.0);
-            let mut game = ReviewedGame {
-                review: self.review(&tree.game(), |share| report(index, share))?,
-                tree,
-            };
-            self.annotates.then(|| game.annotate(self)).transpose().map(|_| game)
+            let review = self.judge(&tree.game(), |share| report(index, share)).await?;
+            let mut game = ReviewedGame { review, tree };
+            if self.annotates {
+                game.annotate(self).await?;
+            }
+            anyhow::Ok(game)
         };
-        let reviewed = trees.into_iter().enumerate().map(review);
-        Ok(reviewed
-            .take_while(|game| game.is_ok() || !self.control.is_stopped())
-            .collect::<Result<_, PlayerError>>()?)
+        let mut games = Vec::new();
+        for (index, tree) in trees.into_iter().enumerate() {
+            match review(index, tree).await {
+                Err(_) if self.control.is_stopped() => break,
+                game => games.push(game?),
+            }
+        }
+        Ok(games)
     }
 
     /// Judges every position of a game, from the end, and reports the share that is done.
@@ -150,7 +163,11 @@ impl Reviewer {
     /// # Errors
     /// If the player does not search or fails, or the control is stopped.
     pub fn review(&self, game: &Game, report: impl Fn(f64) + Sync) -> Result<Review, PlayerError> {
-        let hindsight = Hindsight::of(self, game, report)?;
+        pollster::block_on(self.judge(game, report))
+    }
+
+    async fn judge(&self, game: &Game, report: impl Fn(f64) + Sync) -> Result<Review, PlayerError> {
+        let hindsight = Hindsight::of(self, game, report).await?;
         let (on_board, searched) = (hindsight.moves, hindsight.evaluations());
         let count = searched.len();
         let mut chances: Vec<f64> =

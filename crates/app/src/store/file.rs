@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 use hexkin_core::Rules;
+use hexkin_engine::clock::unix_time;
 use hexkin_files::{Fingerprint, OwnFiles};
 
 use super::Storage;
@@ -25,10 +25,10 @@ impl StateFile {
     pub(crate) fn new(storage: &Arc<Storage>, folder: &str, rules: &Rules) -> StateFile {
         // One process may begin many games in a millisecond, and each gets a later one.
         static LAST: AtomicU64 = AtomicU64::new(0);
-        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64;
+        let now = unix_time().as_millis() as u64;
         LAST.fetch_max(now, Ordering::Relaxed);
         let time = LAST.fetch_add(1, Ordering::Relaxed);
-        let name = format!("{}-{time}-{}.json", rules.spec().name(), std::process::id());
+        let name = format!("{}-{time}-{}.json", rules.spec().name(), storage.store.writer());
         let (path, own) = (storage.store.folder(folder).join(name), OwnFiles::default());
         StateFile { storage: storage.clone(), path, exists: false, own, claim: None }
     }

@@ -46,6 +46,10 @@ impl Store for Folders {
         self.0.join(name)
     }
 
+    fn writer(&self) -> u32 {
+        std::process::id()
+    }
+
     fn list(&self, name: &str) -> Vec<(SystemTime, PathBuf)> {
         let entries = fs::read_dir(self.folder(name)).into_iter().flatten().flatten();
         entries

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use hexkin_core::{Game, Move, Seat, Winner};
-use hexkin_files::{Fingerprint, OwnFiles};
+use hexkin_core::{Game, Seat, Winner};
+use hexkin_files::OwnFiles;
 use serde::{Deserialize, Serialize};
 
 use super::Storage;
@@ -45,11 +45,10 @@ pub(crate) struct KeptReview {
 
 /// The file for a game, and the words that tell the game from all others. A set-up position has none.
 fn place(storage: &Storage, game: &Game) -> Option<(PathBuf, String)> {
-    let moves = game.moves().iter().filter(|&&mv| mv != Move::Resign);
+    let moves = game.board_moves().iter();
     let text =
         moves.fold(game.rules().spec().to_string(), |text, mv| text + " " + &mv.text(game.board()));
-    let name = format!("{:016x}.json", Fingerprint::of(text.as_bytes()).xxh3);
-    game.setup().is_none().then(|| (storage.store.folder(REVIEWS).join(name), text))
+    game.setup().is_none().then(|| (storage.file_for(REVIEWS, &text), text))
 }
 
 impl KeptReview {

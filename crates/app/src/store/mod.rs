@@ -40,6 +40,9 @@ pub trait Store: Send + Sync {
     /// The path of one of hexkin's own folders.
     fn folder(&self, name: &str) -> PathBuf;
 
+    /// What tells this program's new files from those of others that run at the same time.
+    fn writer(&self) -> u32;
+
     /// The JSON files in that folder, each with the time when it was written.
     fn list(&self, name: &str) -> Vec<(SystemTime, PathBuf)>;
 
@@ -134,20 +137,20 @@ impl Storage {
         files
     }
 
-    fn progress_file(&self, deed: &str) -> PathBuf {
-        self.store
-            .folder(PROGRESS)
-            .join(format!("{:016x}.json", Fingerprint::of(deed.as_bytes()).xxh3))
+    /// The file in a folder for whatever these words stand for.
+    fn file_for(&self, folder: &str, words: &str) -> PathBuf {
+        let hash = Fingerprint::of(words.as_bytes()).xxh3;
+        self.store.folder(folder).join(format!("{hash:016x}.json"))
     }
 
     /// Whether this has been [noted](Storage::note_done) in any run.
     pub(crate) fn is_done(&self, deed: &str) -> bool {
-        self.store.exists(&self.progress_file(deed))
+        self.store.exists(&self.file_for(PROGRESS, deed))
     }
 
     pub(crate) fn note_done(&self, deed: &str) -> Result<()> {
         let contents = serde_json::json!({ "format": 1, "done": deed }).to_string();
-        self.write(&self.progress_file(deed), &contents, &mut OwnFiles::default())
+        self.write(&self.file_for(PROGRESS, deed), &contents, &mut OwnFiles::default())
     }
 }
 

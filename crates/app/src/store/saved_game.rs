@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use hexkin_core::{Registry, Seat};
+use hexkin_engine::clock::unix_time;
 use hexkin_engine::{PlayerSpec, Rung};
 use hexkin_files::OwnFiles;
 use hexkin_record::Entry;
@@ -165,7 +166,7 @@ impl SavedGame {
             files: v1::store_files(&self.files),
             unrated: self.unrated.map(|reason| reason.name().to_owned()),
             opponent_rating: (levels.len() == 1).then(|| levels[0].rating()),
-            time_ms: SystemTime::UNIX_EPOCH.elapsed().ok().map(|now| now.as_millis() as u64),
+            time_ms: Some(unix_time().as_millis() as u64),
         };
         v1::record_with(&self.entry, "sitting", sitting)
     }

@@ -1,9 +1,8 @@
 //! The puzzles that a person has tried, with a file for each.
 
-use std::time::SystemTime;
-
 use anyhow::{Result, ensure};
 use hexkin_core::Record;
+use hexkin_engine::clock::unix_time;
 use hexkin_files::{Fingerprint, OwnFiles};
 use serde::{Deserialize, Serialize};
 
@@ -35,7 +34,7 @@ impl TriedPuzzle {
         difficulty: Option<f64>,
         is_solved: bool,
     ) -> TriedPuzzle {
-        let time = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64;
+        let time = unix_time().as_millis() as u64;
         TriedPuzzle {
             format: FORMAT,
             time,
@@ -72,10 +71,7 @@ impl TriedPuzzle {
 
     /// Notes a try of the puzzle that `name` stands for. A later try changes only whether it comes back.
     pub(crate) fn keep(self, storage: &Storage, name: &str) -> Result<()> {
-        let path = storage
-            .store
-            .folder(PRACTICE)
-            .join(format!("{:016x}.json", Fingerprint::of(name.as_bytes()).xxh3));
+        let path = storage.file_for(PRACTICE, name);
         let (mut own, mut tried) = (OwnFiles::default(), self);
         if let Ok(first) = TriedPuzzle::read(storage, &path) {
             own.adopt(&path, Fingerprint::of(&storage.store.read(&path)?));

@@ -3,14 +3,16 @@
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::{Arc, Mutex, MutexGuard};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use hexkin_core::tree::NodeId;
-use hexkin_core::{Game, GameTree, Move, Rules};
-use hexkin_engine::{Control, Mcts, PlayerError, Solver};
+use hexkin_core::{Game, GameTree, Rules};
+use hexkin_engine::clock::Instant;
+use hexkin_engine::{Control, Mcts, PlayerError, Solver, SolverTable};
 
 use super::StudySettings;
-use crate::effort::{searcher, with_evaluations};
+use crate::effort::{searcher, solve, think_ahead, with_evaluations};
+use crate::job::{SLICE, give_way};
 use crate::{Evaluation, Workers, lock};
 
 /// The evaluations that each position of the line gets, in each pass over it.
@@ -21,7 +23,7 @@ const REPORT_INTERVAL: Duration = Duration::from_millis(100);
 const LIVE_TURN: Duration = Duration::from_millis(250);
 const LINE_TURN: Duration = Duration::from_millis(750);
 const MAX_LIVE_TURN: Duration = Duration::from_secs(32);
-/// The solver starts afresh in each turn, and gets this share of it: more with few empty cells.
+/// The solver gets this share of each turn: more with few empty cells.
 const ENDGAME_CELLS: usize = 64;
 const ENDGAME_SOLVER_SHARE: f64 = 0.4;
 const EARLY_SOLVER_SHARE: f64 = 0.05;
@@ -69,6 +71,7 @@ impl Analyst {
             live: searcher(&spec.with_sims(u64::MAX).within_memory(memory / 2), seed)?,
             passes: [sized(PASSES[0], memory / 16)?, sized(PASSES[1], memory / 16)?],
             solver_memory: memory / 4,
+            table: SolverTable::default(),
             findings: findings.clone(),
         };
         let (workers, worker) = (settings.workers.clone(), Arc::new(Mutex::new(worker)));
@@ -82,18 +85,24 @@ impl Analyst {
         findings.is_working = false;
     }
 
+    #[expect(
+        clippy::await_holding_lock,
+        reason = "the last request has been stopped, and so lets go at once"
+    )]
     pub(super) fn search(&mut self, request: Request) {
         self.stop();
         self.control = Control::new();
         lock(&self.findings).is_working = true;
         let (worker, control) = (self.worker.clone(), self.control.clone());
-        self.workers.spawn(Box::new(move || {
-            let mut worker = lock(&worker);
-            let failure = (!control.is_stopped()).then(|| worker.serve(request, &control).err());
-            let mut findings = lock(&worker.findings);
-            if !control.is_stopped() {
-                (findings.failure, findings.is_working) = (failure.flatten(), false);
-            }
+        self.workers.spawn(Box::new(|| {
+            Box::pin(async move {
+                let mut worker = lock(&worker);
+                let failure = worker.serve(request, &control).await.err();
+                let mut findings = lock(&worker.findings);
+                if !control.is_stopped() {
+                    (findings.failure, findings.is_working) = (failure, false);
+                }
+            })
         }));
     }
 
@@ -112,6 +121,8 @@ struct Worker {
     live: Mcts,
     passes: [Mcts; PASSES.len()],
     solver_memory: usize,
+    /// It lasts from one position to the next, so that a proof of a later one helps with the earlier.
+    table: SolverTable,
     findings: Arc<Mutex<Findings>>,
 }
 
@@ -142,21 +153,17 @@ fn report(
 
 /// A resignation or a loss on time says nothing of the board, which is searched as it stood.
 pub(super) fn as_it_stood(game: Game) -> Game {
-    if game.concession().is_none() {
-        return game;
-    }
-    let moves = game.moves();
-    game.after(moves.strip_suffix(&[Move::Resign]).unwrap_or(moves).len())
+    if game.concession().is_none() { game } else { game.as_it_stood() }
 }
 
 impl Worker {
-    fn serve(&mut self, request: Request, control: &Control) -> Result<(), PlayerError> {
+    async fn serve(&mut self, request: Request, control: &Control) -> Result<(), PlayerError> {
         let Request { tree, shown, mut line } = request;
         let game = as_it_stood(tree.game_at(shown));
         let (mut is_settled, mut turn) = (game.is_over(), LIVE_TURN);
         while !(control.is_stopped() || is_settled && line.is_empty()) {
             if !is_settled {
-                is_settled = self.search_shown(shown, &game, turn, control)?;
+                is_settled = self.search_shown(shown, &game, turn, control).await?;
             }
             if line.is_empty() {
                 turn = MAX_LIVE_TURN.min(2 * turn);
@@ -167,6 +174,7 @@ impl Worker {
                 && let Some((node, pass)) = line.pop_front()
             {
                 let game = as_it_stood(tree.game_at(node));
+                think_ahead(&mut self.passes[pass], &game, control).await;
                 let found = match self.passes[pass].analyse(&game, CANDIDATES, control) {
                     Err(PlayerError::GameOver) => Evaluation::of_finished(&game),
                     analysis => Evaluation::of_analysis(&game, &analysis?),
@@ -178,15 +186,14 @@ impl Worker {
     }
 
     /// One turn of the search and of the solver. It tells whether the position is now proved.
-    fn search_shown(
+    async fn search_shown(
         &mut self,
         node: NodeId,
         game: &Game,
         turn: Duration,
         control: &Control,
     ) -> Result<bool, PlayerError> {
-        let (ownership, timed) =
-            (self.live.ownership(game)?.unwrap_or_default(), control.clone().within(turn));
+        let ownership = self.live.ownership(game)?.unwrap_or_default();
         let mut last = None;
         let mut show = |found: Evaluation| {
             let found = Evaluation { ownership: ownership.clone(), ..found };
@@ -194,17 +201,27 @@ impl Worker {
         };
         if game.opens_under_pie_rule() {
             // The best opening is the most even one, which a live search would neglect.
+            let timed = control.clone().within(SLICE.map_or(turn, |_| LIVE_TURN));
             show(Evaluation::of_analysis(game, &self.live.estimate(game, CANDIDATES, &timed)?));
         } else {
-            let watch = |variations: &[_]| show(Evaluation::of_variations(game, variations));
-            self.live.watch(game, REPORT_INTERVAL, &timed, watch)?;
+            let (started, slice) = (Instant::now(), SLICE.unwrap_or(turn));
+            let mut goes_on = true;
+            while goes_on {
+                let watch = |variations: &[_]| show(Evaluation::of_variations(game, variations));
+                let begun = Instant::now();
+                self.live.watch(game, REPORT_INTERVAL, &control.clone().within(slice), watch)?;
+                // A search that leaves some of its time has nothing more to find.
+                goes_on = begun.elapsed() >= slice && started.elapsed() < turn;
+                give_way(control).await;
+            }
         }
         let Some(mut found) = last.filter(|_| !control.is_stopped()) else { return Ok(false) };
 
         let is_endgame = game.position().empty_cells().len() <= ENDGAME_CELLS;
         let share = if is_endgame { ENDGAME_SOLVER_SHARE } else { EARLY_SOLVER_SHARE };
         let solver = Solver::new().memory(self.solver_memory).line_length(PROOF_LENGTH);
-        let solution = solver.solve(game, &control.clone().within(turn.mul_f64(share)));
+        let timed = control.clone().within(turn.mul_f64(share));
+        let solution = solve(&solver, &mut self.table, game, &[], &timed).await;
         if let Some(winner) = solution.winner {
             found.prove(winner, solution.line);
         }

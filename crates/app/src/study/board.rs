@@ -14,6 +14,7 @@ use hexkin_record::{Entry, Format};
 use super::command::{StudyCommand as Command, StudyError, StudyEvent};
 use super::{Study, StudySettings};
 use crate::context::PAGE_MEMORY;
+use crate::explore::Panel;
 use crate::store::{Draft, KeptReview, SavedGame};
 use crate::text::{Entries, names, split};
 use crate::{Activity, Bulletin, Context, Explanation, Reply, Visitor, explore};
@@ -33,7 +34,8 @@ const COMMANDS: &Entries = &[
     ("turn", "COLOUR", "set up who is to move"),
     ("owners", "", "show or hide who is likely to hold each cell"),
     ("why", "", "show or hide threats, connections and cells that no longer matter"),
-    ("explore", "", "list what was played from here in your own games"),
+    ("explore", "[TEXT]", "list what was played from here, in the games with this name or event"),
+    ("open", "N", "study game N of that list"),
     ("pause", "", "pause the search, or start it again"),
     ("retry", "[SEAT]", "play the mistakes again: of first, second or both"),
     ("continue", "", "in a retry: show the answer, try again, or go on; stop ends it"),
@@ -59,6 +61,8 @@ pub struct AnalysisBoard {
     pub shows_owners: bool,
     /// Whether the reasons are shown in place of either.
     pub shows_reasons: bool,
+    /// The explorer, once it has been asked for.
+    pub explorer: Option<Panel>,
     /// The players' names by seat, with the set-up from which they played.
     names: Option<([String; 2], Game)>,
     context: Arc<Context>,
@@ -117,6 +121,7 @@ impl AnalysisBoard {
             guard: None,
             shows_owners: false,
             shows_reasons: false,
+            explorer: None,
             names: names(&notes).zip(Some(game)),
             context: context.clone(),
             searcher: Some(settings.searcher),
@@ -370,6 +375,19 @@ impl AnalysisBoard {
         })))
     }
 
+    /// A game of the explorer's list, by its place there.
+    fn open_listed(&self, place: &str) -> Result<Reply> {
+        let panel = self.explorer.as_ref().context("there is no list of games; type explore")?;
+        let game = self.study.game_as_it_stood();
+        let listed = (1..)
+            .zip(panel.explore(&game).records)
+            .find(|(number, _)| place.parse() == Ok(*number));
+        let entry =
+            listed.and_then(|(_, listing)| panel.explorer.game(game.rules(), listing.number));
+        let entry = entry.with_context(|| format!("the list has no game {}", quoted(place)))?;
+        Ok(Reply::Study(Box::new(entry.tree())))
+    }
+
     fn save(&mut self, name: &str) -> Result<()> {
         let last = self.draft.save.clone().filter(|_| name.is_empty());
         let path = last
@@ -431,14 +449,20 @@ impl Activity for AnalysisBoard {
             }
             "explore" => {
                 ensure!(!self.study.is_secret(), "that might give the answer away");
-                let (explorer, game) =
-                    (explore::own_games(&self.context, |_| ()), self.study.game_as_it_stood());
-                return Ok(Some(Reply::Text(explore::text(
-                    &game,
-                    &explorer.explore(&game, ""),
-                    usize::MAX,
-                ))));
+                let panel = self.explorer.get_or_insert_with(|| Panel::new(&self.context));
+                rest.clone_into(&mut panel.search);
+                self.bulletin.version += 1;
+                if !self.context.is_page {
+                    let game = self.study.game_as_it_stood();
+                    let text = explore::text(&game, &panel.explore(&game), usize::MAX);
+                    return Ok(Some(Reply::Text(text)));
+                }
             }
+            "unexplore" => {
+                self.explorer = None;
+                self.bulletin.version += 1;
+            }
+            "open" => return self.open_listed(rest).map(Some),
             "play" => return self.play_out(rest).map(Some),
             "review" if self.context.is_page => {
                 return Ok(Some(Reply::Review(Box::new(tree.clone()))));

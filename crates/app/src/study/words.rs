@@ -39,7 +39,7 @@ impl Study {
     pub fn outlook(&self) -> Option<String> {
         let (found, game) = (self.evaluation()?, &self.game);
         // Until the pie rule is settled, a seat has no colour.
-        let name = |seat: Seat| match game.opens_under_pie_rule() || game.can_swap() {
+        let name = |seat: Seat| match game.awaits_swap() {
             true => format!("the {seat} player"),
             false => game.colour_of(seat).to_string(),
         };

@@ -4,6 +4,7 @@ mod handout;
 mod rules;
 mod screen;
 
+pub use hexkin_core::words::percent;
 use hexkin_core::words::probability;
 use hexkin_core::{Game, Move, Notes, Rng, Rules, Seat, Winner};
 use hexkin_engine::{Analysis, PlayerSpec, Proof};
@@ -36,11 +37,6 @@ pub fn split(line: &str) -> (String, &str) {
 /// A legal move, to show how one is written.
 pub fn example_move(game: &Game) -> String {
     game.position().random_move(&mut Rng::new(3)).unwrap_or(Move::Resign).text(game.board())
-}
-
-/// A share from 0 to 1, as "62%".
-pub fn percent(value: f64) -> String {
-    format!("{:.0}%", 100.0 * value)
 }
 
 /// The mover's win probability after a move, or in words the result that is proved for it.

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use hexkin_app::explore;
+use hexkin_app::{Context, explore, lock};
 use hexkin_core::Registry;
 use hexkin_record::Explorer;
 use serde_json::json;
@@ -11,6 +11,37 @@ use serde_json::json;
 use crate::archives::{ArchiveArgs, GameArg, Pass};
 use crate::input::PositionArg;
 use crate::{output, sitting};
+
+#[derive(clap::Args)]
+pub struct ExploredArg {
+    /// The files of games to explore [default: your own finished games]
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    archive: Vec<PathBuf>,
+}
+
+impl ExploredArg {
+    /// `None` if no file is given.
+    fn read(&self, registry: &Registry) -> Result<Option<(Explorer, Pass)>> {
+        let mut explorer = Explorer::default();
+        let archives = ArchiveArgs { files: self.archive.clone(), assumed: GameArg::default() };
+        let pass = archives.each_game(registry, |pass, (name, number), read| {
+            match read.map(|entry| explorer.add(format!("{name}, game {number}"), &entry)) {
+                Ok(true) => {}
+                Ok(false) => output::warn(format!("{name}: game {number} has a set-up position")),
+                Err(error) => pass.fail(&error),
+            }
+            Ok(())
+        })?;
+        Ok((!self.archive.is_empty()).then_some((explorer, pass)))
+    }
+
+    /// Gives the files to the analysis board. A broken game is named, and the rest are explored.
+    pub fn give_to(&self, context: &Context) -> Result<()> {
+        *lock(&context.archive) =
+            self.read(&context.registry)?.map(|(explorer, _)| explorer.into());
+        Ok(())
+    }
+}
 
 /// List what was played from a position, how often and with what score
 #[derive(clap::Args)]
@@ -21,9 +52,8 @@ use crate::{output, sitting};
 pub struct Args {
     #[command(flatten)]
     position: PositionArg,
-    /// The files of games [default: your own finished games]
-    #[arg(long, value_name = "FILE", num_args = 1..)]
-    archive: Vec<PathBuf>,
+    #[command(flatten)]
+    archive: ExploredArg,
     /// Take only the games with this text in a player's name, the event or the date
     #[arg(long, value_name = "TEXT")]
     search: Option<String>,
@@ -35,12 +65,9 @@ pub struct Args {
 impl Args {
     pub fn run(self, registry: &Registry) -> Result<()> {
         let game = self.position.load(registry)?.entry.game;
-        let (explorer, pass) = match self.archive.is_empty() {
-            true => {
-                (explore::own_games(&sitting::context(registry, 0), output::warn), Pass::default())
-            }
-            false => self.read(registry)?,
-        };
+        let own = || explore::own_games(&sitting::context(registry, 0), output::warn);
+        let (explorer, pass) =
+            self.archive.read(registry)?.unwrap_or_else(|| (own(), Pass::default()));
         let explored = explorer.explore(&game, self.search.as_deref().unwrap_or_default());
         let screen = output::screen();
         output::print(if self.json {
@@ -55,19 +82,5 @@ impl Args {
             )
         })?;
         pass.finish("read")
-    }
-
-    fn read(&self, registry: &Registry) -> Result<(Explorer, Pass)> {
-        let mut explorer = Explorer::default();
-        let archives = ArchiveArgs { files: self.archive.clone(), assumed: GameArg::default() };
-        let pass = archives.each_game(registry, |pass, (name, number), read| {
-            match read.map(|entry| explorer.add(format!("{name}, game {number}"), &entry)) {
-                Ok(true) => {}
-                Ok(false) => output::warn(format!("{name}: game {number} has a set-up position")),
-                Err(error) => pass.fail(&error),
-            }
-            Ok(())
-        })?;
-        Ok((explorer, pass))
     }
 }

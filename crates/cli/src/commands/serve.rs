@@ -32,6 +32,8 @@ pub struct Args {
     /// Who searches in studies, reviews and opening maps, such as gtp:COMMAND for an outside engine
     #[arg(long, value_name = "PLAYER")]
     player: Option<String>,
+    #[command(flatten)]
+    archive: super::explore::ExploredArg,
     /// Only print the link, and open no browser
     #[arg(long)]
     no_open: bool,
@@ -54,6 +56,7 @@ impl Args {
         if let Some(spec) = context.analyst.as_ref().filter(|spec| spec.searcher(0).is_none()) {
             anyhow::bail!("{spec} does not search; give a level, mcts or gtp:COMMAND");
         }
+        self.archive.give_to(&context)?;
         let context = Arc::new(context);
         let server = Server::start(&context, &self.address.get())?;
         let mut notes = Vec::new();

@@ -127,7 +127,7 @@ fn as_it_stood(game: &Game) -> Game {
     if game.is_over() && game.position().outcome().is_none() && !game.is_cut_off() {
         output::note("the game did not end on the board, which is solved as it stood");
     }
-    game.after(game.moves().strip_suffix(&[Move::Resign]).unwrap_or(game.moves()).len())
+    game.as_it_stood()
 }
 
 impl Answer<'_> {

@@ -33,6 +33,8 @@ pub struct Args {
     #[arg(long, conflicts_with_all = ["pick", "after", "game"])]
     resume: bool,
     #[command(flatten)]
+    archive: super::explore::ExploredArg,
+    #[command(flatten)]
     study: StudyArgs,
 }
 
@@ -55,6 +57,7 @@ pub struct StudyArgs {
 impl Args {
     pub fn run(self, registry: &Registry) -> Result<()> {
         let (context, after) = (self.study.context(registry), self.position.after());
+        self.archive.give_to(&context)?;
         let (drafts, damaged) = Draft::list(&context.storage, registry);
         damaged.iter().for_each(output::warn);
         let word = self.position.only_word();

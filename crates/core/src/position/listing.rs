@@ -71,6 +71,18 @@ impl Position {
         drawn.or_else(|| self.random_listed_move(rng)).map(Move::Steps)
     }
 
+    /// A move that begins with the step on this cell, and goes on with random steps.
+    pub fn random_move_from(&self, mut cell: Cell, rng: &mut Rng) -> Option<Move> {
+        let mut position = self.clone();
+        loop {
+            let steps = position.steps_with(cell);
+            if position.play_step(cell).ok()?.next.is_none() {
+                return Some(steps.into());
+            }
+            cell = rng.pick(&position.steps().map(|(cell, _)| cell).collect::<Vec<Cell>>())?;
+        }
+    }
+
     /// Reservoir sampling (Vitter, 1985, algorithm R), which needs no list.
     fn random_listed_move(&self, rng: &mut Rng) -> Option<Steps> {
         let (mut seen, mut chosen) = (0, None);

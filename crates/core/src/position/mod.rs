@@ -78,6 +78,11 @@ impl Position {
         position
     }
 
+    /// [Just these stones](Position::with_stones), with the other colour to move.
+    pub fn with_other_mover(&self) -> Position {
+        Position::with_stones(self.rules(), self.stones(), self.to_move().other())
+    }
+
     fn unjudged(
         rules: &Rules,
         stones: impl IntoIterator<Item = (Cell, Stone)>,

@@ -1,6 +1,8 @@
 //! The moment at which a search must stop.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use crate::clock::Instant;
 
 /// A moment to stop at, or none.
 #[derive(Clone, Copy, Debug, Default)]

@@ -29,7 +29,7 @@ impl Reason {
     /// The facts that need no search, the most pressing first. There are none while a swap may still come,
     /// and which kinds there can be depends on the rules.
     pub fn all_of(game: &Game) -> Vec<Reason> {
-        if game.is_over() || game.opens_under_pie_rule() || game.can_swap() {
+        if game.is_over() || game.awaits_swap() {
             return Vec::new();
         }
         let position = game.position();
@@ -61,7 +61,7 @@ fn passed(position: &Position) -> Option<Position> {
     let rules = position.rules();
     let is_plain =
         !rules.has_hooks() && position.extra_moves() == 0 && rules.spec().handicap() == 0;
-    is_plain.then(|| Position::with_stones(rules, position.stones(), position.to_move().other()))
+    is_plain.then(|| position.with_other_mover())
 }
 
 fn winning_line(position: &Position) -> Option<Vec<Move>> {

@@ -24,10 +24,7 @@ impl ThreatLine {
 
     /// The line by which the opponent would win, if the mover passed.
     pub(crate) fn against_mover(position: &Position) -> Option<ThreatLine> {
-        let passed = || {
-            Position::with_stones(position.rules(), position.stones(), position.to_move().other())
-        };
-        applies_to(position).then(passed).and_then(|passed| winning_line(&passed)).map(ThreatLine)
+        applies_to(position).then(|| winning_line(&position.with_other_mover()))?.map(ThreatLine)
     }
 
     /// Whether the opponent still wins by threats after this move: by this line, or by another.

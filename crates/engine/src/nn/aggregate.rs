@@ -17,14 +17,11 @@ use fearless_simd::{Level, Simd, dispatch, f32x16};
 use super::groups::Groups;
 use super::neighbourhood::{Axis, Neighbourhood};
 use super::planes::{Planes, Vector, add_to, load, load_part, parts, store, store_part};
+use super::shape::{FURTHER_PLANES, GATHERED};
 use super::{Features, Shape};
 
 /// Keeps a sum over neighbours about as large as one of them.
 pub(super) const SUM_SCALE: f32 = 0.3;
-/// The planes of the stream that have harmonics.
-pub(super) const GATHERED: usize = 3;
-/// The planes of the trunk that follow the sums over the neighbours.
-pub(super) const FURTHER_PLANES: usize = 5;
 
 /// The edges along which messages pass in one position.
 #[derive(Clone, Copy)]

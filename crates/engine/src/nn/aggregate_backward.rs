@@ -7,12 +7,13 @@ use fearless_simd::{Level, Simd, dispatch, f32x16};
 
 use super::Shape;
 use super::aggregate::{
-    GATHERED, Graph, SUM_SCALE, add_across_bridges, add_neighbours, first_planes, gather,
-    maximum_over, split_planes,
+    Graph, SUM_SCALE, add_across_bridges, add_neighbours, first_planes, gather, maximum_over,
+    split_planes,
 };
 use super::groups::Groups;
 use super::neighbourhood::Neighbourhood;
 use super::planes::{Planes, Vector, add_to, load, load_part, parts, store, store_part};
+use super::shape::GATHERED;
 
 /// The gradient of a maximum goes to whichever input it was.
 #[inline(always)]

@@ -10,13 +10,9 @@ use super::hook_features::HookFeatures;
 use super::open_links::OpenLinks;
 use super::planes::{LANES, Planes};
 use super::rule_features::RuleFeatures;
+use super::shape::INPUT_PLANES;
 use super::{BoardFeatures, Shape};
 
-/// A cell's features: its own, the mover's, the opponent's, a plane of [`BoardFeatures::lines`], and a
-/// plane of distances on a linear scale.
-pub(super) const INPUT_PLANES: usize = 6;
-/// Some networks read a plane of [`HookFeatures`] too, and then one of [`RuleFeatures`].
-pub(super) const ALL_INPUT_PLANES: usize = INPUT_PLANES + 2;
 const OF_CELL: usize = LANES;
 /// A side's features are those below, then four for each kind of goal and way to measure it.
 const OF_SIDE: usize = 8 + 2 * 4 * KINDS;

@@ -3,12 +3,13 @@
 use hexkin_core::{Board, Cell};
 
 use super::aggregate::{Graph, aggregate, max_pool, sum_pool};
-use super::loss::FIRST_CELL_TARGET;
 use super::matrix::WriteMode;
 use super::planes::{LANES, Planes, Vector};
 use super::shape::{Layer, POOLINGS};
 use super::{Features, Model, Shape};
 
+/// The lane of a cell's outputs that has the first auxiliary target.
+pub(super) const FIRST_CELL_TARGET: usize = 1;
 /// The lane of the board's outputs that has the logit of a game's first action.
 pub(super) const FIRST_ACTION: usize = 1;
 const _: () = assert!(FIRST_ACTION + Board::MAX_ACTIONS <= LANES);

@@ -111,7 +111,7 @@ impl HookFeatures {
 pub(super) mod tests {
     use super::*;
     use crate::NetworkSize;
-    use crate::nn::features::INPUT_PLANES;
+    use crate::nn::shape::INPUT_PLANES;
     use crate::nn::{BoardFeatures, Features, Shape};
     use hexkin_core::{
         Board, Game, GameType, Lattice, Refusal, Sizes, Step, TurnDescription, TurnRule,

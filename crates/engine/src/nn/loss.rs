@@ -5,7 +5,7 @@ use std::ops::AddAssign;
 use hexkin_core::Cell;
 
 use super::Forward;
-use super::forward::{FIRST_ACTION, sigmoid};
+use super::forward::{FIRST_ACTION, FIRST_CELL_TARGET, sigmoid};
 use super::planes::{LANES, Vector};
 
 /// The auxiliary targets of each cell: its owner at the end, as in KataGo, and whether it is in the
@@ -13,7 +13,6 @@ use super::planes::{LANES, Vector};
 pub const CELL_TARGETS: usize = 4;
 /// The lanes of a cell's outputs.
 const POLICY: usize = 0;
-pub(super) const FIRST_CELL_TARGET: usize = 1;
 const SOFT_POLICY: usize = FIRST_CELL_TARGET + CELL_TARGETS;
 
 const CELL_WEIGHT: f32 = 2.0;

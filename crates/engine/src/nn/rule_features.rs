@@ -100,8 +100,7 @@ impl RuleFeatures {
         if position.rules().has_hooks() {
             look_ahead(position, plane);
         } else if self.has_bans {
-            let opponents =
-                Position::with_stones(position.rules(), position.stones(), mover.other());
+            let opponents = position.with_other_mover();
             for &cell in position.empty_cells() {
                 plane[cell.index()][CLOSED_TO_OPPONENT] = f32::from(opponents.step(cell).is_err());
             }

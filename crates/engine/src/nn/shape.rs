@@ -4,11 +4,18 @@ use std::ops::Range;
 
 use hexkin_core::Rules;
 
-use super::aggregate::{FURTHER_PLANES, GATHERED};
-use super::features::{ALL_INPUT_PLANES, INPUT_PLANES};
 use super::hook_features;
 use super::planes::LANES;
 
+/// The planes of the stream that have harmonics.
+pub(super) const GATHERED: usize = 3;
+/// The planes of the trunk that follow the sums over the neighbours.
+pub(super) const FURTHER_PLANES: usize = 5;
+/// A cell's features: its own, the mover's, the opponent's, a plane of its lines, and a
+/// plane of distances on a linear scale.
+pub(super) const INPUT_PLANES: usize = 6;
+/// Some networks read a plane of features of hooks too, and then one of features of the rules.
+pub(super) const ALL_INPUT_PLANES: usize = INPUT_PLANES + 2;
 /// The most planes that a layer reads or writes.
 pub(super) const MAX_PLANES: usize = 21;
 /// So that a weights file stays under 2 MiB, with room for the further input planes on top.

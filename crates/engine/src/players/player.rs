@@ -1,5 +1,7 @@
 //! What every computer player can do, and the simplest of them.
 
+use std::time::Duration;
+
 use hexkin_core::{Game, Move, Rng, Rules, Steps};
 
 use crate::control::Control;
@@ -14,6 +16,12 @@ pub trait Player: Send {
     /// If it cannot play these rules: its weights are unusable, say, or its program does not start.
     fn prepare(&mut self, _rules: &Rules, _control: &Control) -> Result<(), PlayerError> {
         Ok(())
+    }
+
+    /// Does a `slice` of the thinking for the next [`Player::choose`], and tells whether there is more.
+    /// It is for a program that has no threads, and must attend to other things in between.
+    fn think_ahead(&mut self, _game: &Game, _slice: Duration, _control: &Control) -> bool {
+        false
     }
 
     /// A legal move for the seat to move.

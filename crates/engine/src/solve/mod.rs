@@ -131,54 +131,74 @@ impl<'a> Solver<'a> {
         self.solve_moves(game, &all_moves(game).unwrap_or_default(), control)
     }
 
-    /// Solves the positions of a game from its end, with one table, so that each proof helps with the one
-    /// before. It stops at the first that it cannot prove, and before the opening and the swap. Each solution
-    /// comes with the number of moves that had been played.
-    pub fn solve_backwards(&self, game: &Game, control: &Control) -> Vec<(usize, Solution)> {
-        let last = game.moves().strip_suffix(&[Move::Resign]).unwrap_or(game.moves()).len();
-        // A table serves the positions below its root, and connection knowledge needs a root that is full enough.
-        let has_knowledge =
-            |&count: &usize| Layout::<u128>::of(game.after(count).position()).is_some();
-        let first = (2..=last).find(has_knowledge).unwrap_or(2);
-        let nodes = AtomicU64::new(0);
-        let prover =
-            Prover::new(game.after(first.min(last)).position(), self.memory, self.uses_network);
-        let root = RootSolver { prover, budget: self.budget(&nodes, control) };
-        let solve = |count: usize| {
-            let (winner, line, moves) = root.answer(&game.after(count), &[], self.line_length);
-            let positions = root.budget.nodes();
-            winner.map(|_| {
-                (count, Solution { winner, line, moves, positions, is_out_of_memory: false })
-            })
-        };
-        (first..=last).rev().map_while(solve).collect()
+    /// Also finds the result after each of these moves.
+    pub fn solve_moves(&self, game: &Game, moves: &[Move], control: &Control) -> Solution {
+        let prover = Prover::new(game.position(), self.memory, self.uses_network);
+        self.solve_by(&prover, &AtomicU64::new(0), game, moves, control)
     }
 
-    fn budget<'b>(&'b self, nodes: &'b AtomicU64, control: &'b Control) -> Budget<'b> {
-        let deadline = Deadline::after(control.time_limit());
-        Budget {
+    /// The same with a table that lasts. So a search that was cut short goes on where it was, and what
+    /// is proved of one position helps with the others of its game. All positions that the table has
+    /// seen count towards the [limit](Solver::positions).
+    pub fn solve_in(
+        &self,
+        table: &mut SolverTable,
+        game: &Game,
+        moves: &[Move],
+        control: &Control,
+    ) -> Solution {
+        let root = SolverTable::root_for(game);
+        table.prover.take_if(|(known, prover)| *known != root || prover.is_exhausted());
+        let fresh = || (root.clone(), Prover::new(&root, self.memory, self.uses_network));
+        let (_, prover) = table.prover.get_or_insert_with(fresh);
+        self.solve_by(prover, &table.nodes, game, moves, control)
+    }
+
+    fn solve_by(
+        &self,
+        prover: &Prover,
+        nodes: &AtomicU64,
+        game: &Game,
+        moves: &[Move],
+        control: &Control,
+    ) -> Solution {
+        let budget = Budget {
             control,
-            deadline,
+            deadline: Deadline::after(control.time_limit()),
             threads: self.threads,
             max_nodes: self.max_positions,
             nodes,
             report: &self.progress,
-        }
-    }
-
-    /// Also finds the result after each of these moves.
-    pub fn solve_moves(&self, game: &Game, moves: &[Move], control: &Control) -> Solution {
-        let nodes = AtomicU64::new(0);
-        let budget = self.budget(&nodes, control);
-        let prover = Prover::new(game.position(), self.memory, self.uses_network);
+        };
         let root = RootSolver { prover, budget };
         let (winner, line, moves) = root.answer(game, moves, self.line_length);
-        Solution {
-            winner,
-            line,
-            moves,
-            positions: root.budget.nodes(),
-            is_out_of_memory: root.prover.is_exhausted(),
+        let positions = root.budget.nodes();
+        Solution { winner, line, moves, positions, is_out_of_memory: prover.is_exhausted() }
+    }
+}
+
+/// What a solver has found out so far, for [`Solver::solve_in`].
+#[derive(Default)]
+pub struct SolverTable {
+    /// It serves the positions below this root.
+    prover: Option<(Position, Prover)>,
+    nodes: AtomicU64,
+}
+
+impl SolverTable {
+    /// The game's earliest position for which there is connection knowledge, or else its start. A swap of
+    /// pieces moves a stone, so what follows it is below no earlier position.
+    fn root_for(game: &Game) -> Position {
+        let swap = game.moves().iter().position(|&mv| mv == Move::SwapPieces);
+        let first = swap.map_or(0, |place| place + 1);
+        let mut earlier = game.after(first);
+        let start = earlier.position().clone();
+        let mut later = game.moves()[first..].iter();
+        while Layout::<u128>::of(earlier.position()).is_none() {
+            if later.next().is_none_or(|&mv| earlier.play(mv).is_err()) {
+                return start;
+            }
         }
+        earlier.position().clone()
     }
 }

@@ -33,7 +33,7 @@ fn best_of(mover: Seat, results: &[(Move, Option<Winner>)]) -> Option<(Move, Win
 }
 
 pub(super) struct RootSolver<'a> {
-    pub(super) prover: Prover,
+    pub(super) prover: &'a Prover,
     pub(super) budget: Budget<'a>,
 }
 
@@ -77,11 +77,8 @@ impl RootSolver<'_> {
         let swaps =
             game.can_swap() && outcome == Outcome::Win(game.position().side_to_move().other());
         let deadline = self.budget.deadline.at_least(GRACE);
-        let builder = PvBuilder {
-            prover: &self.prover,
-            budget: &Budget { deadline, ..self.budget },
-            outcome,
-        };
+        let builder =
+            PvBuilder { prover: self.prover, budget: &Budget { deadline, ..self.budget }, outcome };
         // A game that can go on for ever may do so on its principal variation too.
         let mut line = builder.line(game.position(), length.min(4 * game.board().cell_count()));
         if swaps {

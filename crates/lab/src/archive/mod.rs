@@ -6,7 +6,7 @@ mod tally;
 
 use std::collections::BTreeMap;
 
-use hexkin_core::{Concession, Game, Move, Notes, Seat};
+use hexkin_core::{Concession, Game, Move, Notes};
 
 use crate::{FORMAT, VERSION};
 pub use result::{ArchiveResult, ArchivedGames, PlayedOut, RatingBand};
@@ -148,17 +148,23 @@ impl Archive {
 
 /// Some formats write a resignation as a move and others as a result, and it is the same game.
 fn without_move_of_resigning(game: &Game) -> Game {
-    let Some(on_board) = game.moves().strip_suffix(&[Move::Resign]) else { return game.clone() };
-    let mut game = game.after(on_board.len());
+    if game.moves().last() != Some(&Move::Resign) {
+        return game.clone();
+    }
+    let mut game = game.as_it_stood();
     game.concede(game.to_move(), Concession::Resignation).expect("it was resigned here");
     game
 }
 
 /// Whether a player never moved. A game that the first move ends on the board was played.
 fn is_unplayed(game: &Game) -> bool {
-    let movers = game.movers();
-    let has_moved = |seat: Seat| movers.iter().any(|&(mover, _)| mover == seat);
-    game.position().outcome().is_none() && !Seat::BOTH.into_iter().all(has_moved)
+    // Few games need more than this, and a replay of each would take as long as reading it.
+    let start = game.after(2);
+    let have_both_moved = |game: &Game| {
+        let movers = game.movers();
+        movers.iter().any(|&(seat, _)| seat != movers[0].0)
+    };
+    game.position().outcome().is_none() && !have_both_moved(&start) && !have_both_moved(game)
 }
 
 /// An SGF property of the whole game.

@@ -1,9 +1,9 @@
 //! Telling a second copy of a game from another game with the same moves.
 
-use std::collections::HashSet;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::collections::BTreeSet;
+use std::fmt::Debug;
 
-use hexkin_core::{Game, Notes, Winner};
+use hexkin_core::{Game, Notes, Winner, checksum};
 
 use super::property;
 
@@ -15,11 +15,11 @@ const IDS: [&str; 4] = ["RO", "GN", "GC", "PC"];
 #[derive(Debug, Default)]
 pub(super) struct SeenGames {
     /// The contents of the games that have come only without a label.
-    unlabelled: HashSet<u64>,
+    unlabelled: BTreeSet<u64>,
     /// The contents of those that have come with one.
-    labelled: HashSet<u64>,
+    labelled: BTreeSet<u64>,
     /// Their contents and labels together.
-    labels: HashSet<u64>,
+    labels: BTreeSet<u64>,
 }
 
 impl SeenGames {
@@ -41,11 +41,11 @@ impl SeenGames {
 fn contents(game: &Game, notes: &Notes) -> u64 {
     let players = [&notes.first, &notes.second].map(|name| name.as_deref().map(str::trim));
     let winner = game.winner().and_then(Winner::seat);
-    hash((game.rules().spec().to_string(), players, property(notes, "EV"), game.moves(), winner))
+    // Its cells say nothing of a second move that is a swap.
+    let moves = (checksum::of_moves(game.moves()), game.moves().get(1));
+    hash((game.rules().spec().to_string(), players, property(notes, "EV"), moves, winner))
 }
 
-fn hash(value: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
+fn hash(value: impl Debug) -> u64 {
+    checksum::of_bytes(format!("{value:?}").as_bytes())
 }

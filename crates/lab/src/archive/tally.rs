@@ -6,8 +6,8 @@ use hexkin_core::{Cell, Game, Rules};
 
 use super::{ArchivedGames, PlayedOut, RatingBand};
 use crate::Opening;
+use crate::book::openings;
 use crate::comparison::{Details, Summary};
-use crate::plan::openings;
 use crate::series::Played;
 use crate::stats::Sample;
 

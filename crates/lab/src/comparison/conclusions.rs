@@ -3,6 +3,8 @@
 use hexkin_core::Winner;
 use hexkin_core::words::listed;
 
+use hexkin_core::words::percent;
+
 use super::differences::{Claim, Standing};
 use super::flaws::favoured;
 use super::pairs::{Bar, Pair, Unfit, unfit};
@@ -18,10 +20,6 @@ const MAX_CLAUSES: usize = 3;
 const MAX_OPEN: usize = 2;
 /// A gap shows in four runs of five once it is so many times its interval's margin, allowing for ten tests.
 const CLEAR_MARGINS: f64 = 1.9;
-
-pub(super) fn percent(share: f64) -> String {
-    format!("{:.0}%", 100.0 * share)
-}
 
 /// The games' names in sentences: without a rule file's checksum, unless only that tells two apart.
 pub(crate) fn names(results: &[GameResult]) -> Vec<String> {

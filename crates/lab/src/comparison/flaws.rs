@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 
 use hexkin_core::conformance::unreachable_goals;
 use hexkin_core::words::listed;
+use hexkin_core::words::percent;
 use hexkin_core::{Cell, Colour, Game, Goal, Position, Seat, WinCondition, Winner};
 use hexkin_draw::Picture;
 use hexkin_engine::Control;
 use serde::{Serialize, Serializer};
 
-use super::conclusions::percent;
 use super::examples::Examples;
 use super::mirror;
 use crate::{Estimate, GameResult};

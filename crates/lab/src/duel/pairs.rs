@@ -6,7 +6,6 @@ use hexkin_engine::Pentanomial;
 
 use crate::Estimate;
 use crate::repeats::Repeats;
-use crate::series::fnv1a;
 use crate::stats::{Sample, rate};
 
 #[derive(Clone, Debug, Default)]
@@ -31,7 +30,7 @@ impl Pairs {
         self.whole.add(partners_points + half_points);
         let both = fingerprint.zip(partner).map(|(own, partner)| {
             let in_order = if index.is_multiple_of(2) { [own, partner] } else { [partner, own] };
-            fnv1a(in_order.into_iter().flat_map(u64::to_le_bytes))
+            hexkin_core::checksum::of_bytes(in_order.map(u64::to_le_bytes).as_flattened())
         });
         self.repeated_pairs.add(both);
     }

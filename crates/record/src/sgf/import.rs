@@ -7,7 +7,7 @@ use hexkin_core::words::quoted;
 use hexkin_core::{Cell, Colour, Concession, GameTree, Move, MoveError, Rules, Stone};
 
 use super::dialect::{Dialect, Header, identify};
-use super::properties::{Kind, SETUP, STRUCTURAL};
+use super::properties::{Kind, SETUP, is_structural};
 use super::syntax::{Tree, Value};
 use super::{Context, colours_alternate, date, result};
 use crate::Entry;
@@ -386,7 +386,7 @@ impl<'a> Import<'a> {
             *info = Some(value.text().into_owned());
             return Ok(());
         }
-        if STRUCTURAL.contains(&name) || name == "EV" && value.raw == b"null" {
+        if is_structural(name) || name == "EV" && value.raw == b"null" {
             return Ok(());
         }
         let values = self.with_our_cells(value)?;

@@ -15,11 +15,11 @@ use crate::fault::{Fault, Parsed, Warnings};
 pub(crate) use dialect::GO;
 pub(crate) use import::MAX_POINTS;
 pub(crate) use syntax::{MAX_DEPTH, MAX_NODES, starts, starts_with_game_info};
-pub(crate) use write::{OWN_START, write};
+pub(crate) use write::write;
 
 /// SGF's number for Hex, which is the only one of these games that has one.
 const HEX_NUMBER: &str = "11";
-/// The version of hexkin's own properties: see [`properties::STRUCTURAL`].
+/// The version of hexkin's own properties: see [`properties::is_structural`].
 const VERSION: &str = "1";
 
 /// What the reader needs to know besides the text.

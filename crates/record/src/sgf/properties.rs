@@ -1,13 +1,13 @@
 //! What `FF[4]` says about each property, as far as reading and writing need it.
 
-/// The properties that the game and its tree stand for. All others are annotations.
+/// Whether the game and its tree stand for a property. All others are annotations.
 ///
 /// hexkin's own are `HK` for the spec, `HKR` for its rule file, `HV` for their version, `HN` for neutral stones, `HR` for
 /// the result of one line, and `HD` for a date as it was written.
-pub(super) const STRUCTURAL: [&str; 17] = [
-    "B", "W", "AB", "AW", "AE", "PL", "FF", "GM", "SZ", "AP", "CA", "HK", "HKR", "HV", "HN", "HR",
-    "HD",
-];
+pub(super) fn is_structural(name: &str) -> bool {
+    matches!(name, "B" | "W" | "AB" | "AW" | "AE" | "PL" | "FF" | "GM" | "SZ" | "AP" | "CA")
+        || matches!(name, "HK" | "HKR" | "HV" | "HN" | "HR" | "HD")
+}
 
 /// The properties that set up stones, in the order of `Stone::ALL`, and the one that clears cells.
 pub(super) const SETUP: [&str; 4] = ["AB", "AW", "HN", "AE"];

@@ -3,7 +3,9 @@
 use hexkin_core::tree::Action;
 use hexkin_core::{Colour, Concession, Game, Winner};
 
-use super::write::tag;
+pub(super) fn tag(colour: Colour) -> &'static str {
+    ["B", "W"][colour.index()]
+}
 
 /// The result that a value states, if any.
 pub(super) fn read(text: &str) -> Option<Action> {

@@ -4,21 +4,17 @@ use hexkin_core::tree::{Action, Annotations, NodeId};
 use hexkin_core::{Colour, Concession, GameTree, Stone};
 
 use super::dialect::Dialect;
-use super::properties::{Kind, SETUP, STRUCTURAL, split_at_colons};
+use super::properties::{Kind, SETUP, is_structural, split_at_colons};
+use super::result::tag;
 use super::syntax::{MAX_DEPTH, MAX_NAME, MAX_NODES, name_of};
 use super::{HEX_NUMBER, MAX_POINTS, VERSION, colours_alternate, date, result};
+use crate::limits::OWN_SGF_START;
 use crate::{HEX, WriteError, Written};
 
-/// How every game begins, up to the number of the version.
-pub(crate) const OWN_START: &str = "(;FF[4]CA[UTF-8]AP[hexkin:";
 /// `GM` for the games that SGF has no number for. With none, a file would be one of Go.
 const OTHER_NUMBER: &str = "999";
 /// The root's properties that the tree holds in fields of their own.
 const PLACED: [&str; 4] = ["PB", "PW", "DT", "RE"];
-
-pub(super) fn tag(colour: Colour) -> &'static str {
-    ["B", "W"][colour.index()]
-}
 
 struct Writer<'a> {
     tree: &'a GameTree,
@@ -91,7 +87,7 @@ impl Writer<'_> {
         let number = if spec.name() == HEX { HEX_NUMBER } else { OTHER_NUMBER };
         self.sgf += &format!(
             "{}{}]GM[{number}]SZ[{}]",
-            OWN_START.trim_start_matches('('),
+            OWN_SGF_START.trim_start_matches('('),
             env!("CARGO_PKG_VERSION"),
             spec.size_text(':')
         );
@@ -150,7 +146,7 @@ impl Writer<'_> {
                 && name.bytes().all(|byte| byte.is_ascii_uppercase())
                 && name_of(name.as_bytes()) == *name;
             match Kind::of(name) {
-                _ if !is_name || name == "C" || STRUCTURAL.contains(&name.as_str()) => {
+                _ if !is_name || name == "C" || is_structural(name) => {
                     self.left_out = vec!["properties whose names SGF does not allow".to_owned()];
                 }
                 Kind::GameInfo if values.len() > 1 => self.add(name, [values.join(", ")]),

@@ -11,7 +11,7 @@ use hexkin_files::overwrite;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::folder::{RunFolder, read_small_file};
-use super::jobs::Setting;
+use super::setting::Setting;
 use crate::{SelfPlayGames, Trainer};
 
 /// Writes a game file, and deletes the oldest if there are too many. It gives the file's name.

@@ -10,7 +10,7 @@ use hexkin_files::replace;
 
 use super::folder::{Role, read_best};
 use super::history::{self, Match};
-use super::jobs::Setting;
+use super::setting::Setting;
 use crate::gate::{Conditions, NEW_CONSTANTS, NEW_WEIGHTS};
 use crate::{Gate, GateResult};
 

@@ -12,8 +12,8 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::folder::{RunFolder, read_small_file};
-use super::jobs::Setting;
 use super::page;
+use super::setting::Setting;
 use crate::GateResult;
 
 const FORMAT: u32 = 1;

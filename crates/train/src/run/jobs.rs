@@ -10,6 +10,7 @@ use hexkin_engine::Weights;
 use super::folder::{Role, RunFolder};
 use super::gatekeeper::Gatekeeper;
 use super::learning::Learning;
+use super::setting::Setting;
 use super::{Event, Job, Run, Verdict, game_files};
 use crate::{Cache, SelfPlay, SelfPlayGames, usable_threads};
 
@@ -22,38 +23,6 @@ const GATE_SHARE: f64 = 0.1;
 /// change quickly, and so are soon taken up again.
 const TURNS_A_RUN: u64 = 300;
 const MIN_POSITIONS_A_THREAD: u64 = 100;
-/// How long a job with nothing to do waits before it looks at the folder again.
-const POLL_INTERVAL: Duration = Duration::from_millis(250);
-
-/// What every job is told.
-pub(super) struct Setting<'a> {
-    pub(super) run: &'a Run,
-    pub(super) folder: RunFolder,
-    pub(super) started: Instant,
-    pub(super) report: &'a dyn Fn(Event),
-}
-
-impl Setting<'_> {
-    pub(super) fn note(&self, line: impl ToString) {
-        (self.report)(Event::Note(line.to_string()));
-    }
-
-    fn time_left(&self) -> Duration {
-        self.run.time.saturating_sub(self.started.elapsed())
-    }
-
-    fn is_over(&self) -> bool {
-        self.run.control.is_stopped() || self.time_left().is_zero()
-    }
-
-    fn wait_for_other_jobs(&self) {
-        std::thread::sleep(POLL_INTERVAL.min(self.time_left()));
-    }
-
-    pub(super) fn published(&self, role: Role) -> Result<Option<Weights>> {
-        self.folder.weights(role, &self.run.curriculum.games())
-    }
-}
 
 /// The jobs that this program has.
 pub(super) struct Jobs<'a> {

@@ -10,7 +10,7 @@ use hexkin_files::{Fingerprint, OwnFiles};
 
 use super::folder::{Role, read_best, read_plain_file};
 use super::history::{self, History, Loss};
-use super::jobs::Setting;
+use super::setting::Setting;
 use super::{Run, game_files};
 use crate::trainer::Fitted;
 use crate::{SelfPlayGames, Trainer};

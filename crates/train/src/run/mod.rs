@@ -7,6 +7,7 @@ mod history;
 mod jobs;
 mod learning;
 mod page;
+mod setting;
 mod verdict;
 
 use std::path::PathBuf;

@@ -6,7 +6,7 @@ use hexkin_draw::escape_markup;
 use hexkin_files::overwrite;
 
 use super::history::{History, Loss, Match};
-use super::jobs::Setting;
+use super::setting::Setting;
 
 const STYLE: &str = "\
 body { max-width: 70rem; margin: 0 auto; padding: 1rem; font: 16px/1.45 system-ui, sans-serif; color: #222; background: #fff; overflow-wrap: anywhere; }

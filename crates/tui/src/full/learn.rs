@@ -17,7 +17,7 @@ use super::layout::{Parts, Side};
 use super::look::Look;
 use super::pane::{Input, Pane};
 
-const SHORT_KEYS: [&str; 4] = ["F2 hint", "^Z again", "PgDn next", "^C quit"];
+const SHORT_KEYS: [&str; 5] = ["F2 hint", "F3 why", "^Z again", "PgDn next", "^C quit"];
 
 #[derive(Default)]
 pub struct LearnFace;
@@ -29,6 +29,7 @@ impl Face for LearnFace {
         ("click", "", "pick a cell; or use the arrows and Enter; or type a move"),
         ("Enter", "", "after an answer: go on, or try again"),
         ("F2", "", "hint"),
+        ("F3", "", "why: show what is proved of the position"),
         ("Ctrl-Z", "", "try again"),
         ("PgUp", "PgDn", "go to the exercise before, or the next"),
         ("Ctrl-C", "", "quit"),
@@ -41,6 +42,7 @@ impl Face for LearnFace {
             (Input::Confirm | Input::Pick(_), AttemptStage::Refuting) => "again",
             (Input::Key(KeyCode::Char('z'), true), _) => "again",
             (Input::Key(KeyCode::F(2), _), _) => "hint",
+            (Input::Key(KeyCode::F(3), _), _) => "why",
             (Input::Key(KeyCode::PageDown | KeyCode::Char('.'), _), _) => "next",
             (Input::Key(KeyCode::PageUp | KeyCode::Char(','), _), _) => "back",
             _ => return None,
@@ -51,6 +53,7 @@ impl Face for LearnFace {
     fn draw(&mut self, course: &Course, pane: &mut Pane, frame: &mut Frame<'_>) {
         let (game, hint) = (course.game(), course.hint);
         let status = match course.attempt.stage() {
+            _ if course.is_waiting() => "Finding more puzzles...",
             AttemptStage::Asking => &pane.prompt(game),
             AttemptStage::Thinking => "The solver is checking...",
             AttemptStage::Defending => "Your opponent replies.",

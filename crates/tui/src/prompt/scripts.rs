@@ -197,7 +197,12 @@ impl Script for Course {
                 self.run(HOST, "again").map(|_| format!("{text}\n{}Try again.\n", board(self)))?
             }
             AttemptStage::Solved if !self.is_last() => {
-                self.run(HOST, "next").map(|_| text + &exercise(self))?
+                self.run(HOST, "next")?;
+                text + &if self.is_waiting() {
+                    "Finding more puzzles...\n".into()
+                } else {
+                    exercise(self)
+                }
             }
             _ => text,
         })

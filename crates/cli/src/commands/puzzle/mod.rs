@@ -70,7 +70,7 @@ impl Args {
         drop(bar);
         if plays && !puzzles.is_empty() {
             let context = self.view.context(registry, seed, 1);
-            let course = Course::new(&context, vec![Lesson::of_grade(&puzzles)]);
+            let course = Course::of_set(&context, &rules, seed, vec![Lesson::of_grade(&puzzles)])?;
             return hexkin_tui::run(&context, self.view.style(), |_| {
                 Ok(Some(Start::Learn(Box::new(course.into()))))
             });

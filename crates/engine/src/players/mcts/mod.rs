@@ -8,6 +8,7 @@ use std::time::Duration;
 use hexkin_core::{Game, Rng, Rules};
 
 use super::player::{Choice, Player, PlayerError};
+use crate::clock::Instant;
 use crate::control::Control;
 use crate::knowledge::tactics::Tactics;
 use crate::nn::Evaluator;
@@ -27,11 +28,19 @@ pub struct Mcts {
     tree: Option<RootedSearch>,
     /// The simulations a move that a level has with the tree's weights.
     level_sims: f64,
+    /// The simulations and the time that the next search has had already.
+    ahead: (u64, Duration),
 }
 
 impl Mcts {
     pub(crate) fn new(settings: Settings, seed: u64) -> Mcts {
-        Mcts { settings, rng: Rng::new(seed), tree: None, level_sims: 1.0 }
+        Mcts {
+            settings,
+            rng: Rng::new(seed),
+            tree: None,
+            level_sims: 1.0,
+            ahead: (0, Duration::ZERO),
+        }
     }
 
     /// Changes the simulations a move, and keeps the tree.
@@ -140,7 +149,10 @@ impl Mcts {
             self.settings.weights.load(game.rules())?;
         }
         let Settings { playout_sims, network_sims, time, .. } = self.settings;
-        let mut budget = Budget::new(playout_sims, control.at_most(time).time_limit());
+        let (sims_ahead, time_ahead) = std::mem::take(&mut self.ahead);
+        let limit = control.at_most(time).time_limit();
+        let mut budget =
+            Budget::new(playout_sims, limit.map(|time| time.saturating_sub(time_ahead)));
         let mut tactics = Tactics::new(game.position());
         tactics.give_up_at(budget.deadline.share(PARAMS.tactics_share));
         if let Some(steps) = tactics.winning_move(game.position()) {
@@ -160,9 +172,11 @@ impl Mcts {
         if self.tree_for(game)?.is_puct() {
             budget.sims = network_sims.unwrap_or_else(|| self.draw_level_sims());
         }
-        MoveSearch::new(game, self.tree_for(game)?, purpose, budget, control)
-            .run(count, &mut tactics)
-            .ok_or_else(PlayerError::no_whole_move)
+        budget.sims = budget.sims.saturating_sub(sims_ahead);
+        let search = MoveSearch::new(game, self.tree_for(game)?, purpose, budget, control);
+        let mut found = search.run(count, &mut tactics).ok_or_else(PlayerError::no_whole_move)?;
+        found.0.sims += sims_ahead;
+        Ok(found)
     }
 
     /// It is rounded up or down at random, since one simulation more or less is a whole level when there are few.
@@ -192,6 +206,28 @@ impl Mcts {
 impl Player for Mcts {
     fn prepare(&mut self, rules: &Rules, _: &Control) -> Result<(), PlayerError> {
         self.settings.weights.load(rules).map(drop)
+    }
+
+    /// It grows the tree, and leaves the last part of the budget to the search that chooses. A level
+    /// is quick, and its strength rests on just how it searches, so it does nothing ahead.
+    fn think_ahead(&mut self, game: &Game, slice: Duration, control: &Control) -> bool {
+        const SHARE_AHEAD: f64 = 0.85;
+        let Settings { playout_sims, network_sims, time, rung, .. } = self.settings;
+        let (sims_ahead, time_ahead) = self.ahead;
+        let limit = control.at_most(time).time_limit();
+        let is_plain =
+            !game.is_over() && !game.opens_under_pie_rule() && !game.position().must_pass();
+        let has_time = limit.is_none_or(|limit| time_ahead + slice < limit.mul_f64(SHARE_AHEAD));
+        if rung.is_some() || !is_plain || !has_time {
+            return false;
+        }
+        let Ok(tree) = self.tree_for(game) else { return false };
+        let sims = network_sims.filter(|_| tree.is_puct()).unwrap_or(playout_sims);
+        let left = ((sims as f64 * SHARE_AHEAD) as u64).saturating_sub(sims_ahead);
+        let (budget, started) = (Budget::new(left, Some(slice)), Instant::now());
+        let done = tree.grow(game, budget, control);
+        self.ahead = (sims_ahead + done, time_ahead + started.elapsed());
+        done > 0 && done < left && budget.deadline.has_passed()
     }
 
     fn choose(&mut self, game: &Game, control: &Control) -> Result<Choice, PlayerError> {

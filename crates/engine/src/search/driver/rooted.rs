@@ -67,6 +67,12 @@ impl RootedSearch {
         self.path = played;
     }
 
+    /// Spends a budget on the game's position, unless its step is forced, and counts the simulations.
+    pub(crate) fn grow(&mut self, game: &Game, budget: Budget, control: &Control) -> u64 {
+        self.follow(game);
+        if self.search.is_forced() { 0 } else { self.search.run(budget, control) }
+    }
+
     /// Moves the root on by one step.
     pub(super) fn advance(&mut self, cell: Cell) {
         self.search.advance(&[cell]);
