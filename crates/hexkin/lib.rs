@@ -56,6 +56,18 @@ pub fn registry() -> Registry {
 /// }
 /// ```
 pub fn run(registry: Registry) -> ExitCode {
+    run_here(registry)
+}
+
+/// `publish` builds the same program for a browser, where it answers the page.
+#[cfg(target_arch = "wasm32")]
+fn run_here(registry: Registry) -> ExitCode {
+    hexkin_wasm::serve(registry.reading_rule_files(hexkin_rule_file::read));
+    ExitCode::SUCCESS
+}
+
+#[cfg(not(target_arch = "wasm32"))]
+fn run_here(registry: Registry) -> ExitCode {
     let standard = self::registry();
     let names = registry.games().iter().map(|game| game.name().to_owned());
     let own: Vec<String> = names.filter(|name| standard.game(name).is_err()).collect();

@@ -36,6 +36,8 @@ mod practice;
 mod program;
 mod proofs;
 mod properties;
+#[cfg(feature = "web")]
+mod publishing;
 mod puzzles;
 mod reading;
 mod readme;

@@ -76,6 +76,11 @@ impl Reply {
     /// Makes the browser save a file, whose name ends in `ending`.
     pub(crate) fn download(rules: &Rules, ending: &str, text: &str) -> Reply {
         let name = format!("{}-{}{ending}", rules.spec().name(), rules.spec().size_text('x'));
+        Reply::file(&name, text)
+    }
+
+    /// Makes the browser save a file of this name.
+    pub(crate) fn file(name: &str, text: &str) -> Reply {
         Reply::Json(serde_json::json!({ "download": { "name": name, "text": text } }))
     }
 }

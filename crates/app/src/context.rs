@@ -36,6 +36,8 @@ pub struct Context {
     pub analyst: Option<hexkin_engine::PlayerSpec>,
     /// The folder into which a comparison may learn a game.
     pub cache: Option<std::path::PathBuf>,
+    /// The games that a published page offers, each as it first shows it. Anywhere else there are none.
+    pub published: Vec<Rules>,
     /// The games that a study explores, if not the person's own.
     pub archive: Mutex<Option<Arc<Explorer>>>,
     seed: AtomicU64,
@@ -56,9 +58,15 @@ impl Context {
             is_page: false,
             analyst: None,
             cache: None,
+            published: Vec::new(),
             archive: Mutex::default(),
             seed: AtomicU64::new(seed),
         }
+    }
+
+    /// Whether this is a published page, which has no server behind it and no terminal.
+    pub fn is_published(&self) -> bool {
+        !self.published.is_empty()
     }
 
     /// Another seed each time.
@@ -88,7 +96,8 @@ impl Context {
         let is_level =
             |level: Rung| level.name() == Some(spec) || PlayerSpec::from(level).to_string() == spec;
         ensure!(
-            PAGE_PLAYERS.contains(&spec) || Rung::all().any(is_level),
+            (PAGE_PLAYERS.contains(&spec) || Rung::all().any(is_level))
+                && !(spec == "guest" && self.is_published()),
             "the page has no player {}; hexkin play has them all",
             quoted(spec)
         );

@@ -21,7 +21,7 @@ const COMMENT_GAP: &str = "   ";
 /// The commands by who needs them. The last group takes any that are not named.
 const GROUPS: [(&str, &str); 4] = [
     ("To play and learn", "play serve learn puzzle history games rules"),
-    ("To study games", "study review analyse openings solve show replay convert stats"),
+    ("To study games", "study review analyse openings explore solve show replay convert stats"),
     ("To design and compare games", "new check compare report train board publish"),
     ("To test players and programs", ""),
 ];

@@ -149,9 +149,20 @@ impl GameType {
 
     /// Gives the computer what `hexkin train` has learned about the game, as with
     /// `include_bytes!("../weights.bin")`. They serve for every size.
-    pub fn with_weights(mut self, weights: &'static [u8]) -> GameType {
-        self.weights = Some(weights);
-        self
+    #[inline(always)]
+    pub fn with_weights(self, weights: &'static [u8]) -> GameType {
+        // A published page fetches weights when it needs them, so its program leaves them out.
+        if cfg!(target_arch = "wasm32") {
+            self
+        } else {
+            GameType { weights: Some(weights), ..self }
+        }
+    }
+
+    /// In a published page, gives the name of the file that has its weights.
+    #[doc(hidden)]
+    pub fn with_weights_file(self, name: &'static str) -> GameType {
+        GameType { weights: Some(name.as_bytes()), ..self }
     }
 
     /// The weights that it comes with, which only the engine can read.

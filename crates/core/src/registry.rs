@@ -55,12 +55,20 @@ impl Registry {
     /// # Errors
     /// If the text has a mistake, or the registry [reads no rule files](Registry::reading_rule_files).
     pub fn read_rule_file(&self, name: &str, text: &str) -> Result<GameType, SpecError> {
-        let reader = self.reader.ok_or_else(|| SpecError::UnreadRuleFile(name.to_owned()))?;
-        let game = reader(self, name, text)?;
+        let game = self.try_rule_file(name, text)?;
         if !self.game(game.name()).is_ok_and(|known| known.rule_file() == game.rule_file()) {
             self.adopt(game.clone());
         }
         Ok(game)
+    }
+
+    /// The same without making the game known, for a text that is still being written.
+    ///
+    /// # Errors
+    /// As for [`Registry::read_rule_file`].
+    pub fn try_rule_file(&self, name: &str, text: &str) -> Result<GameType, SpecError> {
+        let reader = self.reader.ok_or_else(|| SpecError::UnreadRuleFile(name.to_owned()))?;
+        reader(self, name, text)
     }
 
     /// Makes the game of a rule file known to this registry and its clones, until 256 others have been.

@@ -20,7 +20,7 @@ const MAX_NAMED: usize = 20;
 #[derive(Clone, Debug, serde::Serialize)]
 #[serde(untagged)]
 #[non_exhaustive]
-#[expect(clippy::large_enum_variant, reason = "a run has just one")]
+#[allow(clippy::large_enum_variant, reason = "a run has just one")]
 pub enum RunResult {
     /// Of a comparison.
     Comparison(ComparisonResult),

@@ -23,6 +23,7 @@ mod limits;
 mod link;
 mod list;
 mod named_game;
+mod page_link;
 mod read;
 mod sgf;
 mod text;
@@ -35,6 +36,7 @@ pub use json::json_line;
 pub use link::is_link;
 pub use list::layout::{LINES_IN_DOUBT, Lines};
 pub use named_game::NamedGame;
+pub use page_link::is_page_link;
 pub use read::{Games, ReadError, read_games};
 pub use write::{Format, WriteError, Written};
 

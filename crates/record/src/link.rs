@@ -27,9 +27,10 @@ pub(crate) fn starts(text: &[u8]) -> bool {
     host(text).is_some()
 }
 
-/// Whether the text is a link to HexWorld or trmph, which [`read_games`](crate::read_games) reads.
+/// Whether the text is a link to HexWorld, trmph or a published page, which [`read_games`](crate::read_games) reads.
 pub fn is_link(text: &str) -> bool {
-    starts(text.trim_start_matches(['<', ' ']).as_bytes())
+    let text = text.trim_start_matches(['<', ' ']).as_bytes();
+    starts(text) || crate::is_page_link(text)
 }
 
 /// A HexWorld link may go on after its viewer's cursor.

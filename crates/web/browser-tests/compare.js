@@ -38,3 +38,19 @@ test("a rule file is compared with its baseline, and a sample game is studied", 
   await button(page, "Study this game").last().click();
   await page.locator("button.move").nth(4).waitFor();
 });
+
+test("rules are written beside their board, with a mistake in its place, and then played", async (t) => {
+  const page = await visit(t, `${(await start(t, "serve --no-open")).link}#/rules`);
+  const field = page.getByLabel("The rule file");
+  await field.fill('base = "y"\nsize = 3\n"<b>" = 1');
+  await page.getByRole("alert").getByText("Line 3, column 1").waitFor();
+  assert.equal(await page.locator(".faulty").textContent(), '"<b>" = 1');
+  await field.fill('base = "y"\nsize = 3');
+  await page.waitForFunction(() => document.querySelectorAll(".preview .cell").length === 6);
+  await page.reload();
+  await button(page, "Play it").click();
+  await heading(page, "New game");
+  await button(page, "Play").click();
+  await heading(page, "Your move");
+  assert.equal(await page.locator(".board .cell").count(), 6);
+});

@@ -1,20 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { button, cell, click, heading, isFirefox, play, start, visit } from "./support.js";
-
-/** Where to click next: a cell that is lit, or else an empty one. Null once the game is over. */
-function nextClick() {
-  const headline = document.querySelector(".status h1")?.textContent ?? "";
-  if (document.querySelector(".over")) return { spot: null };
-  if (headline !== "Your move" || !document.querySelector(".board[aria-busy=false]")) return false;
-  const chosen =
-    document.querySelector(".board .empty.legal") ??
-    document.querySelector(".board .empty") ??
-    document.querySelector(".board .legal");
-  const [x, y] = chosen.dataset.place.split(" ").map(Number);
-  const spot = new DOMPoint(x, y).matrixTransform(chosen.getScreenCTM());
-  return { spot: [spot.x, spot.y] };
-}
+import { button, cell, click, heading, isFirefox, listedMoves, play, playToTheEnd, start, visit } from "./support.js";
 
 const TAPS = { skip: isFirefox && "Firefox's driver cannot tap" };
 
@@ -31,15 +17,10 @@ test("each game is chosen, and played to its end by clicks", async (t) => {
     // With a clock, the computer's moves are not paced.
     await page.getByLabel("Clock").selectOption("10m+5s");
     await button(page, "Play").click();
-    for (;;) {
-      const { spot } = await (await page.waitForFunction(nextClick, null, { polling: 10 })).jsonValue();
-      if (!spot) break;
-      await page.mouse.click(...spot);
-    }
+    await playToTheEnd(page);
     const record = server.saved().find((saved) => saved.game === `${game}:${size}`);
     await heading(page, { first: "You win", second: "Level 6 wins", draw: "Drawn" }[record.winner]);
-    const listed = await page.locator("button.move").evaluateAll((moves) => moves.map((move) => move.lastChild.data));
-    assert.deepEqual(listed, record.moves);
+    assert.deepEqual(await listedMoves(page), record.moves);
     const hasChain = record.winner !== "draw" && !record.by.includes("resignation");
     // The line lies on a wider one, which is its outline.
     assert.equal(await page.locator(".chain path").count(), hasChain ? 2 : 0);

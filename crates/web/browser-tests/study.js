@@ -136,3 +136,19 @@ test("several dropped files are all listed, and one that cannot be read is named
   await button(page, "Study").last().click();
   await cell(page, "a1", ".blue").waitFor();
 });
+
+test("a dropped archive is explored, and one of its games is opened", async (t) => {
+  const page = await visit(t, (await start(t, "serve --no-open")).link);
+  await heading(page, "New game");
+  await transfer(page, "drop", `${GAME}(;FF[4]GM[11]SZ[4]PB[Cy]PW[Di];B[d4];W[a1])(;FF[4]GM[11]SZ[4];B[z9])`);
+  await button(page, "Explore them").click();
+  await heading(page, "In the archive: 2 games");
+  await page.getByText("left out: game 3").waitFor();
+  await page.locator(".explorer").getByRole("button", { name: "a1" }).click();
+  await cell(page, "a1", ".blue").waitFor();
+  await page.getByLabel("Search the games").fill("cy");
+  await heading(page, "In the archive: 1 game");
+  await page.getByText("The games").click();
+  await button(page, "Study").click();
+  await cell(page, "a1", ".red").waitFor();
+});

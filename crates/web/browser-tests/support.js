@@ -10,7 +10,7 @@ import { fileURLToPath } from "node:url";
 import { chromium, firefox } from "playwright-core";
 
 const target = process.env.CARGO_TARGET_DIR ?? fileURLToPath(new URL("../../../target", import.meta.url));
-const program = process.env.HEXKIN ?? join(target, "debug", "hexkin");
+export const program = process.env.HEXKIN ?? join(target, "debug", "hexkin");
 export const isFirefox = process.env.BROWSER_TO_TEST === "firefox";
 const names = isFirefox ? ["firefox", "firefox-esr"] : ["chromium", "chromium-browser", "google-chrome"];
 const onPath = names.flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)));
@@ -50,7 +50,7 @@ export async function start(t, line, folder = mkdtempSync(join(tmpdir(), "hexkin
 }
 
 /** Opens a link in a browser profile of its own. The test fails if the page throws, or asks another server for anything. */
-export async function visit(t, link, options = {}) {
+export async function visit(t, link, { prepare, ...options } = {}) {
   const context = await browser.newContext({
     viewport: { width: 1000, height: 700 },
     reducedMotion: "reduce",
@@ -60,11 +60,12 @@ export async function visit(t, link, options = {}) {
   const faults = [];
   page.on("pageerror", (error) => faults.push(error.stack));
   page.on("console", (message) => message.text().includes("Content Security Policy") && faults.push(message.text()));
-  page.on("request", (request) => request.url().includes("//127.0.0.1:") || faults.push(request.url()));
+  page.on("request", (request) => /\/\/127\.0\.0\.1:|^blob:/.test(request.url()) || faults.push(request.url()));
   t.after(async () => {
     await context.close();
     assert.deepEqual(faults, []);
   });
+  await prepare?.(page);
   await page.goto(link);
   return page;
 }
@@ -85,3 +86,29 @@ export async function play(page, name) {
   await click(page, name);
   await page.locator("button.move").nth(count).waitFor();
 }
+
+/** Where to click next: a cell that is lit, or else an empty one. Null once the game is over. */
+function nextClick() {
+  const headline = document.querySelector(".status h1")?.textContent ?? "";
+  if (document.querySelector(".over")) return { spot: null };
+  if (headline !== "Your move" || !document.querySelector(".board[aria-busy=false]")) return false;
+  const chosen =
+    document.querySelector(".board .empty.legal") ??
+    document.querySelector(".board .empty") ??
+    document.querySelector(".board .legal");
+  const [x, y] = chosen.dataset.place.split(" ").map(Number);
+  const spot = new DOMPoint(x, y).matrixTransform(chosen.getScreenCTM());
+  return { spot: [spot.x, spot.y] };
+}
+
+/** Plays against the computer by clicks, until the game is over. */
+export async function playToTheEnd(page) {
+  for (;;) {
+    const { spot } = await (await page.waitForFunction(nextClick, null, { polling: 10 })).jsonValue();
+    if (!spot) return;
+    await page.mouse.click(...spot);
+  }
+}
+
+export const listedMoves = (page) =>
+  page.locator("button.move").evaluateAll((moves) => moves.map((move) => move.lastChild.data));

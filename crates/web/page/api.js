@@ -1,4 +1,5 @@
-// Talking to the server. Addresses are relative, so each carries this link's secret.
+// Talking to the server, or on a published page to the worker that stands in for it. Addresses are
+// relative, so each carries this link's secret.
 
 import { redraw } from "./dom.js";
 
@@ -7,6 +8,8 @@ const NOTICE_MS = 5000;
 export const status = {
   /** Why the server cannot be reached, while it cannot. */
   outage: "",
+  /** What goes on being wrong, until it is closed. */
+  warning: "",
   /** The last refusal, for a few seconds. */
   notice: "",
   /** The answer to a typed command such as `help`, until it is closed. */
@@ -31,6 +34,26 @@ function setOutage(outage) {
   redraw();
 }
 
+/** Whether this is a page that `publish` has written. */
+export const isPublished = "published" in document.documentElement.dataset;
+
+const warned = /** @type {Set<string>} */ (new Set());
+
+/** @param {string} text */
+function warnOnce(text) {
+  if (warned.has(text)) return;
+  warned.add(text);
+  status.warning = text;
+  redraw();
+}
+
+/** @type {Transport} */
+const transport = isPublished
+  ? (await import("./local.js")).connect(warnOnce, (reason) =>
+      setOutage(`This page has stopped: ${reason}. Reload it. Your games are in its history.`),
+    )
+  : (path, init) => fetch(`api/${path}`, init);
+
 /**
  * @param {string} path
  * @param {RequestInit} [init]
@@ -39,7 +62,7 @@ function setOutage(outage) {
 export async function request(path, init) {
   let response, text;
   try {
-    response = await fetch(`api/${path}`, init);
+    response = await transport(path, init);
     text = await response.text();
   } catch (error) {
     if (error instanceof DOMException && error.name === "AbortError") throw error;
@@ -88,12 +111,15 @@ export function report(error) {
 }
 
 /**
- * Does what an answer asks of the page: go to a room, show a text, or save a file.
+ * Does what an answer asks of the page: go to a room, offer a game, show a text or a link, or save a file.
  * @param {Answer} answer
  */
-export function follow({ room, text, download }) {
-  status.text = text ?? "";
-  if (text) redraw();
+export function follow({ room, text, download, choice, fragment }) {
+  const shown = status.text;
+  status.text = text ?? (fragment ? linkTo(fragment) : "");
+  if (status.text !== shown) redraw();
+  if (fragment) void copy(status.text);
+  if (choice) void import("./home.js").then((home) => home.chooseGame(choice));
   if (room !== undefined) location.hash = `#/room/${room}`;
   if (download) {
     const link = document.createElement("a");
@@ -101,6 +127,26 @@ export function follow({ room, text, download }) {
     link.download = download.name;
     link.click();
     setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+  }
+}
+
+/**
+ * The link to this published page with a game.
+ * @param {string} fragment
+ * @returns {string}
+ */
+export function linkTo(fragment) {
+  return new URL(fragment, location.origin + location.pathname).href;
+}
+
+/** @param {string} link */
+export async function copy(link) {
+  try {
+    await navigator.clipboard.writeText(link);
+    notify("The link is copied.");
+  } catch {
+    // Plain HTTP from another machine has no clipboard.
+    notify("This browser does not let the page copy. Select the link, and copy it yourself.");
   }
 }
 

@@ -17,7 +17,12 @@ export function explorerCard(room, { title, moves, games }) {
     score ?? "–",
   ]);
   const listed = games.map((game, place) =>
-    h("li.row", {}, h("p.muted.sentence", {}, game), button("Study", room.sender("open", place + 1), { class: "small" })),
+    h(
+      "li.row",
+      {},
+      h("p.muted.sentence", {}, game),
+      button("Study", room.sender("open", place + 1), { class: "small" }),
+    ),
   );
   return h(
     "section.card.stack.explorer",

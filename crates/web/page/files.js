@@ -33,7 +33,7 @@ function ask(title, ...children) {
  * @param {FileOptions} options
  * @returns {Promise<FileAnswer>}
  */
-async function send(file, options) {
+export async function send(file, options) {
   // Some browsers take a refusal in the middle of an upload for a lost connection.
   if (file.size > maxBytes) throw new Refusal(413, `this is more than the limit of ${maxBytes >> 20} MiB`);
   // A header must be ASCII, and so is every game's name.

@@ -1,4 +1,4 @@
-// The games that were played here, the ratings, and what is open on the server.
+// The games that were played here, the ratings, and what is open.
 
 import { openRoom, post } from "./api.js";
 import { h } from "./dom.js";
@@ -55,6 +55,8 @@ function draw({ games, total, ratings, damaged, rooms, drafts }) {
   const review =
     games.some(({ isOver }) => isOver) &&
     button("Review them all", () => openRoom({ do: "reviewPlayed" }), { class: "small" });
+  const download =
+    games.length > 0 && button("Download them all", () => openRoom({ do: "downloadPlayed" }), { class: "small" });
   return h(
     "main.narrow",
     {},
@@ -71,10 +73,10 @@ function draw({ games, total, ratings, damaged, rooms, drafts }) {
     h(
       "section.card.stack",
       {},
-      h("div.row", {}, h("h2", {}, "Games"), review),
+      h("div.row", {}, h("h2", {}, "Games"), h("div.chips", {}, review, download)),
       damaged.map(warning),
       games.length > 0 ? h("ol.entries", {}, games.map(entry)) : h("p.muted", {}, "No game has been played here yet."),
-      total > games.length && h("p.muted", {}, `The history command lists the other ${total - games.length}.`),
+      total > games.length && h("p.muted", {}, `The download also has the other ${total - games.length}.`),
     ),
   );
 }

@@ -1,6 +1,6 @@
 // Choosing a game, and what to do with it.
 
-import { openRoom, post, Refusal } from "./api.js";
+import { isPublished, openRoom, post, Refusal } from "./api.js";
 import { fieldValue, h, parseSvg, preference, redraw } from "./dom.js";
 import { chooseFile, openText } from "./files.js";
 import { button, fold, rules, warning } from "./widgets.js";
@@ -8,6 +8,18 @@ import { button, fold, rules, warning } from "./widgets.js";
 const CLOCKS = ["1m+1s", "3m+2s", "5m+3s", "10m+5s", "15m+10s", "30m+20s"];
 /** @type {Record<string, string>} */
 const HEADINGS = { play: "New game", study: "Study", learn: "Learn", compare: "Compare" };
+
+/** @type {[string, string][]} */
+const OPPONENTS = isPublished
+  ? [
+      ["computer", "Computer"],
+      ["human", "Friend"],
+    ]
+  : [
+      ["computer", "Computer"],
+      ["guest", "Friend"],
+      ["human", "Here"],
+    ];
 
 /** @type {Catalogue | undefined} */
 let catalogue;
@@ -40,12 +52,17 @@ function chosenGame() {
 /** @returns {string} */
 function chosenSize() {
   const game = chosenGame();
-  return game?.sizes.includes(Number(form.size)) ? form.size : String(game?.defaultSize);
+  return (game?.name === form.game && form.size) || (game?.preset?.size ?? String(game?.defaultSize));
+}
+
+/** @returns {Record<string, string>} */
+function chosenOptions() {
+  return { ...chosenGame()?.preset?.options, ...form.options };
 }
 
 /** @returns {string} */
-function spec() {
-  const options = Object.entries(form.options).map(([key, value]) => `,${key}=${value}`);
+export function spec() {
+  const options = Object.entries(chosenOptions()).map(([key, value]) => `,${key}=${value}`);
   return `${chosenGame()?.name}:${chosenSize()}${options.join("")}`;
 }
 
@@ -62,7 +79,7 @@ async function fetchPreview() {
 /** @param {Partial<typeof form>} change */
 function choose(change) {
   const before = spec();
-  Object.assign(form, change);
+  Object.assign(form, { game: chosenGame()?.name, size: chosenGame()?.name === form.game ? form.size : "" }, change);
   preference("game", form.game);
   preference("size", form.size);
   if (spec() !== before) void fetchPreview().then(redraw);
@@ -121,14 +138,12 @@ function playFields() {
   const notes = {
     computer: preview?.data.advice,
     guest: "You get a link to send. Your friend needs only a browser.",
-    human: "Two people take turns at this screen.",
+    human: isPublished
+      ? "Take turns at this screen, or send each other the game's link after each move."
+      : "Two people take turns at this screen.",
   };
   return [
-    segments("Against", "against", [
-      ["computer", "Computer"],
-      ["guest", "Friend"],
-      ["human", "Here"],
-    ]),
+    segments("Against", "against", OPPONENTS),
     form.against === "computer" && select("Strength", computer, computers, (computer) => choose({ computer })),
     form.against !== "human" &&
       segments("You move", "seat", [
@@ -225,12 +240,14 @@ function draw(section) {
       h("span.sentence", {}, label),
     ),
   );
-  const sizes = game.sizes.map((size) => /** @type {[string, string]} */ ([String(size), String(size)]));
+  const sizes = [...new Set([...game.sizes.map(String), chosenSize()])].map(
+    (size) => /** @type {[string, string]} */ ([size, size]),
+  );
   const options = game.options.map(({ key, help, values }) => {
     const set = (/** @type {string} */ value) => choose({ options: { ...form.options, [key]: value } });
     const list = select(
       key,
-      form.options[key] ?? values[0] ?? "",
+      chosenOptions()[key] ?? values[0] ?? "",
       values.map((value) => [value, value]),
       set,
     );
@@ -266,17 +283,27 @@ function draw(section) {
         fields[section]?.(),
       ),
       section === "study" && importCard(),
-      fold("Variants", false, options),
+      fold("Variants", false, options, h("a.button", { href: "#/rules" }, "Write your own rules")),
       preview && rules(preview.data.rules, section !== "study"),
     ),
   );
 }
 
-async function fetchCatalogue() {
+export async function fetchCatalogue() {
   catalogue = /** @type {Catalogue} */ (await post("lobby", { do: "games" }));
   for (const { name, thumbnail } of catalogue.games) {
     if (thumbnail && !thumbnails.has(name)) thumbnails.set(name, parseSvg(thumbnail));
   }
+}
+
+/**
+ * Shows a game, which may be new to the catalogue, as the one that is chosen.
+ * @param {Choice} choice
+ */
+export async function chooseGame(choice) {
+  await fetchCatalogue();
+  choose(choice);
+  if (!(location.hash.slice(2) in HEADINGS) && !location.hash.startsWith("#game=")) location.hash = "#/play";
 }
 
 /**
@@ -287,10 +314,8 @@ export async function addRuleFiles(files) {
   for (const file of files) {
     const command = { do: "ruleFile", name: file.name.replace(/\.toml$/i, ""), text: await file.text() };
     const { name } = /** @type {{ name: string }} */ (await post("lobby", command));
-    await fetchCatalogue();
-    choose({ game: name, size: "", options: {} });
+    await chooseGame({ game: name, size: "", options: {} });
   }
-  if (!(location.hash.slice(2) in HEADINGS)) location.hash = "#/play";
 }
 
 /**

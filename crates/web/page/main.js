@@ -1,13 +1,13 @@
 // The header, the address's fragment, and which page it leads to.
 
-import { follow, Refusal, request, sleep, status } from "./api.js";
+import { follow, isPublished, Refusal, request, sleep, status } from "./api.js";
 import { h, onRedraw, patch, preference, redraw } from "./dom.js";
-import { acceptFiles, chooseFile, fileDialog } from "./files.js";
-import { button, iconButton, showCurrent } from "./widgets.js";
+import { acceptFiles, chooseFile, fileDialog, send } from "./files.js";
+import { button, iconButton, showCurrent, warning } from "./widgets.js";
 
 /** @import { Room } from "./room.js" */
 
-const SECTIONS = ["play", "study", "learn", "compare", "history"];
+const SECTIONS = ["play", "study", "learn", "compare", "history"].filter((name) => !isPublished || name !== "compare");
 /** Each is fetched when it is first needed, so that the first page is usable sooner. */
 const ROOM_PAGES = {
   play: async () => (await import("./play.js")).playPage,
@@ -47,7 +47,9 @@ function closedPage(reason) {
  * @returns {Promise<() => Page>}
  */
 async function load(fragment) {
+  if (fragment.startsWith("#game=")) return loadLink();
   const [, section = "", argument = ""] = fragment.split("/");
+  if (section === "rules") return (await import("./editor.js")).editorPage();
   if (section === "history") return (await import("./history.js")).historyPage();
   if (section !== "room") return (await import("./home.js")).homePage(SECTIONS.includes(section) ? section : "play");
   const view = /** @type {View} */ (await request(`rooms/${Number(argument)}`));
@@ -57,6 +59,20 @@ async function load(fragment) {
     // A view's kind says which of the types it has.
     return open(/** @type {never} */ (room));
   };
+}
+
+/** @returns {Promise<() => Page>} */
+async function loadLink() {
+  const { room, choice } = await send(new Blob([location.href]), {});
+  // A reload must find the game as it has gone on, and not as the link had it.
+  if (room !== undefined) history.replaceState(null, "", `#/room/${room}`);
+  if (choice) await (await import("./home.js")).chooseGame(choice);
+  return load(choice ? "#/play" : location.hash);
+}
+
+function closeWarning() {
+  status.warning = "";
+  redraw();
 }
 
 async function route() {
@@ -119,6 +135,7 @@ function draw() {
         h("pre", {}, status.text),
         button("Close", () => follow({})),
       ),
+    status.warning && h("section.card.stack.answer", {}, warning(status.warning), button("Close", closeWarning)),
     fileDialog(),
   ]);
   // The focus of a button that has gone passes to its neighbour, and not back to the top of the page.
@@ -146,6 +163,7 @@ function greet() {
 const theme = preference("theme");
 if (theme) document.documentElement.dataset.theme = theme;
 onRedraw(draw);
+if (status.outage) redraw();
 let greeting = await greet();
 while (!greeting) greeting = await sleep(HEARTBEAT_MS).then(greet);
 hello = greeting;
@@ -153,5 +171,5 @@ if (hello.isHost) acceptFiles(hello.maxFileBytes);
 addEventListener("hashchange", () => void route());
 addEventListener("keydown", press);
 // In a room, its own polling notices when the server has gone.
-setInterval(() => void (room || document.hidden || greet()), HEARTBEAT_MS);
+if (!isPublished) setInterval(() => void (room || document.hidden || greet()), HEARTBEAT_MS);
 await route();

@@ -1,6 +1,6 @@
 // A game in play, for its host, a guest or someone who watches.
 
-import { notify } from "./api.js";
+import { copy, linkTo } from "./api.js";
 import { Board } from "./board.js";
 import { h, redraw } from "./dom.js";
 import { hints } from "./overlay.js";
@@ -58,17 +58,6 @@ function playerRow({ colour, name, goal, score, isToMove, clockMs, isClockRunnin
 function linkField(name, url) {
   /** @param {Element | null} field */
   const select = (field) => field instanceof HTMLInputElement && field.select();
-  /** @param {MouseEvent} event */
-  const copy = async ({ target }) => {
-    select(/** @type {Element} */ (target).previousElementSibling);
-    try {
-      await navigator.clipboard.writeText(url);
-      notify("The link is copied.");
-    } catch {
-      // Plain HTTP from another machine has no clipboard.
-      notify("The link is selected; copy it from there.");
-    }
-  };
   const field = h("input", {
     type: "text",
     readonly: true,
@@ -80,7 +69,12 @@ function linkField(name, url) {
     "div",
     {},
     h("p.muted", {}, name),
-    h("div.link", {}, field, h("button", { type: "button", onclick: (event) => void copy(event) }, "Copy")),
+    h(
+      "div.link",
+      {},
+      field,
+      button("Copy", () => copy(url)),
+    ),
   );
 }
 
@@ -213,14 +207,16 @@ export function playPage(room) {
     const goal = view.players[0]?.goal;
     const isGoalShared = view.players.every((player) => player.goal === goal);
     const elapsed = performance.now() - room.receivedAt;
+    const gameLink = view.gameLink && linkTo(view.gameLink.fragment);
+    const isSentOn = gameLink && view.gameLink?.isForNextMove;
     const sharing =
-      links &&
+      (links || gameLink) &&
       fold(
         "Share and download",
         false,
         isAwaited ? [] : seatFields,
-        linkField("A link that only watches", links.watch),
-        localNote(links),
+        links ? [linkField("A link that only watches", links.watch), localNote(links)] : [],
+        gameLink && !isSentOn && linkField("A link that holds this game, with its rules", gameLink),
         h("div.buttons", {}, button("Download SGF", room.sender("save"))),
       );
     return h(
@@ -240,6 +236,8 @@ export function playPage(room) {
           isAwaited &&
           h("section.card.stack.invitation", {}, h("h2", {}, "Send this to your friend"), seatFields, localNote(links)),
         statusCard(),
+        isSentOn &&
+          h("section.card", {}, linkField("If your friend is elsewhere, send this link after your move", gameLink)),
         view.offers.includes("invite") && button("Play a friend instead", room.sender("invite")),
         movesCard(),
         sharing,

@@ -1,6 +1,6 @@
 // The analysis board.
 
-import { status } from "./api.js";
+import { isPublished, status } from "./api.js";
 import { Board } from "./board.js";
 import { fieldValue, h, preference, redraw } from "./dom.js";
 import { explorerCard } from "./explorer.js";
@@ -265,6 +265,7 @@ export function studyPage(room) {
           button("Play from here", room.sender("play"), { class: "small" }),
           button("Review", room.sender("review"), { class: "small", title: "A deeper review, to download" }),
           button("Explore", room.sender("explore"), { class: "small", title: "What was played from this position" }),
+          isPublished && button("Copy a link", room.sender("link"), { class: "small" }),
           button("Download SGF", room.sender("save"), { class: "small" }),
         ),
         editor,

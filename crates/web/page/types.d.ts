@@ -54,6 +54,8 @@ interface View {
   kind: Kind;
   version: number;
   revision?: number;
+  /** What opens it again, once it has been saved. */
+  file: string | null;
 }
 
 interface Answer {
@@ -62,6 +64,27 @@ interface Answer {
   room?: number;
   text?: string;
   download?: { name: string; text: string };
+  choice?: Choice;
+  /** The end of a link to a published page, which holds a game. */
+  fragment?: string;
+}
+
+type Transport = (path: string, init?: RequestInit) => Promise<Response>;
+type StoredFile = { time: number; text: string };
+type Change = { path: string } & ({ do: "write"; file: StoredFile | null } | { do: "claim" } | { do: "release" });
+
+interface Choice {
+  game: string;
+  size: string;
+  options: Record<string, string>;
+}
+
+/** The board of a rule file that is being written, or else its mistake. */
+interface DraftAnswer {
+  svg?: string;
+  rules?: RuleSheet;
+  problem?: string;
+  line?: number;
 }
 
 interface Player {
@@ -100,6 +123,7 @@ interface PlayView extends View {
   rating: string | null;
   warning: string | null;
   links: Links | null;
+  gameLink: { fragment: string; isForNextMove: boolean } | null;
   rules: RuleSheet;
 }
 
@@ -251,6 +275,8 @@ interface GameType {
   label: string;
   sizes: number[];
   defaultSize: number;
+  /** How a published page first shows it. */
+  preset: Choice | null;
   options: { key: string; help: string; values: string[] }[];
   thumbnail: string | null;
 }

@@ -1,6 +1,7 @@
 //! What all requests share: the rooms, and the secrets that lead into them.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
@@ -104,6 +105,11 @@ impl Rooms for Hub {
 
     fn summaries(&self) -> Vec<(u64, Summary)> {
         lock(&self.rooms).iter().map(|(&number, room)| (number, room.summary())).collect()
+    }
+
+    fn close(&self, file: &Path) {
+        let stays = |room: Summary| room.must_stay || room.file.as_deref() != Some(file);
+        lock(&self.rooms).retain(|_, room| stays(room.summary()));
     }
 
     /// At the limit, it takes the place of the room that has been left alone the longest, whose moves

@@ -4,6 +4,8 @@
 //! page a view of itself as JSON, and takes its commands. Every address begins with a secret, which
 //! says who is asking: the host, the guest of one seat, or someone who only watches.
 //!
+//! A [`Publication`] is the same page as files, with a Web Worker in the place of the server.
+//!
 //! This crate is internal: it changes with the page.
 
 mod address;
@@ -11,6 +13,7 @@ mod connections;
 mod hub;
 mod limits;
 mod page;
+mod publish;
 mod refusal;
 mod room;
 mod routes;
@@ -28,6 +31,7 @@ use hexkin_core::GameTree;
 
 pub use address::{Address, Listen, PublicUrl};
 use hub::Hub;
+pub use publish::Publication;
 use secret::Secret;
 
 /// A server, which answers until the program ends.

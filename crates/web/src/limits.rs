@@ -2,12 +2,13 @@
 
 use std::time::Duration;
 
+pub use hexkin_app::page::MAX_FILE_BYTES;
+
 pub const MAX_CONNECTIONS: usize = 256;
 /// From one other machine. A tunnel's or a proxy's all come from this one.
 pub const MAX_PEER_CONNECTIONS: usize = 32;
 pub const MAX_HEAD_BYTES: usize = 16 << 10;
 pub const MAX_COMMAND_BYTES: usize = 64 << 10;
-pub const MAX_FILE_BYTES: usize = 16 << 20;
 /// Requests at once that wait for one room, for the lobby, and that bring a file.
 pub const MAX_ROOM_REQUESTS: usize = 64;
 pub const MAX_LOBBY_REQUESTS: usize = 64;

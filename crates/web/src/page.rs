@@ -14,6 +14,7 @@ const FILES: &[(&str, &str)] = files![
     "compare.js",
     "cursor.js",
     "dom.js",
+    "editor.js",
     "explorer.js",
     "files.js",
     "graph.js",
@@ -41,6 +42,31 @@ const STYLE: (&str, &str) = (
         include_str!("../page/board.css"),
     ),
 );
+
+/// Only a published page has these, which stand in for the server.
+const PUBLISHED: &[(&str, &str)] = &[
+    ("local.js", include_str!("../page/local.js")),
+    ("storage.js", include_str!("../page/storage.js")),
+    ("worker.js", include_str!("../workers/worker.js")),
+    ("offline.js", include_str!("../workers/offline.js")),
+];
+
+/// A file host sends no policy in its headers, so the page itself says that it loads nothing from elsewhere.
+const PUBLISHED_START: &str = r#"<html lang="en" data-published>
+  <head>
+    <meta http-equiv="Content-Security-Policy" content="default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; base-uri 'none'; form-action 'none'" />"#;
+
+/// The name and the contents of each file of a published page.
+pub fn published_files() -> impl Iterator<Item = (&'static str, String)> {
+    FILES.iter().chain(PUBLISHED).chain([&STYLE]).map(|&(name, contents)| {
+        match contents.split_once("<head>") {
+            Some((_, rest)) if name == "index.html" => {
+                (name, format!("<!doctype html>\n{PUBLISHED_START}{rest}"))
+            }
+            _ => (name, contents.to_owned()),
+        }
+    })
+}
 
 /// The content type and the contents of a file. No name is the page itself.
 pub fn file(name: &str) -> Option<(&'static str, &'static str)> {

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Error, Result};
-use hexkin_app::page::{Kind, Lobby, Room, Rooms, Summary};
+use hexkin_app::page::{Kind, Lobby, Room, Rooms, Summary, view_of};
 use hexkin_app::{Visitor, lock};
 use hyper::StatusCode;
 use hyper::body::Bytes;
@@ -168,11 +168,7 @@ fn run(
             *lock(&shared.summary) = room.summary();
         }
         let Some(Order { visitor, answer, .. }) = order else { continue };
-        let mut view = || {
-            let mut view = room.view(visitor);
-            (view["kind"], view["version"]) = (json!(kind), json!(now));
-            view
-        };
+        let mut view = || view_of(&mut *room, visitor, now);
         let value = match answered {
             None => Ok(view()),
             Some(answered) => {

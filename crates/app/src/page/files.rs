@@ -3,11 +3,11 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context as _, Result};
+use anyhow::{Context as _, Result, bail};
 use hexkin_core::GameTree;
 use hexkin_draw::result_text;
 use hexkin_engine::clock::Instant;
-use hexkin_record::{Entry, Explorer, Games, ReadError, read_games};
+use hexkin_record::{Entry, Explorer, Games, ReadError, is_page_link, read_games};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -84,8 +84,13 @@ impl Lobby<'_> {
             Err(error) if error.needs_game() && options.game.is_none() => {
                 return Ok(json!({ "needsGame": error.to_string() }));
             }
+            // A link has no lines or numbered games to speak of.
+            Err(ReadError::Broken { problem, .. }) if is_page_link(file) => bail!(problem),
             entry => entry?,
         };
+        if is_page_link(file.trim_ascii_start()) && options.pick.is_none() {
+            return self.open_link(entry);
+        }
         let lost =
             entry.left_out.iter().chain(&entry.ignored).map(|what| format!("left out: {what}"));
         self.open_study(

@@ -4,21 +4,19 @@ use std::path::Path;
 use std::sync::{Arc, Mutex};
 use std::time::SystemTime;
 
-use anyhow::{Context as _, Result, anyhow};
-use hexkin_core::{Game, GameOption, GameTree, GameType, Rng, Rules, Seat};
-use hexkin_draw::Picture;
-use hexkin_engine::{PlayerSpec, Rung};
+use anyhow::{Context as _, Result, anyhow, bail};
+use hexkin_core::{Game, GameTree, Seat};
+use hexkin_record::Format;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::board::rule_sheet;
 use super::compare::CompareRoom;
 use super::lessons::LessonsRoom;
 use super::openings::OpeningsRoom;
 use super::review::ReviewRoom;
 use super::study::StudyRoom;
 use super::table::TableRoom;
-use super::{Kind, Lobby, MAX_GAMES, Room, Summary};
+use super::{Kind, Lobby, MAX_GAMES, Room, Summary, catalogue, id_of};
 use crate::learn::Lesson;
 use crate::play::Table;
 use crate::rating::{Rating, Unrated};
@@ -26,9 +24,6 @@ use crate::store::{Draft, ListedDraft, PlayedGame, SavedGame};
 use crate::study::AnalysisBoard;
 use crate::text::{counted, player_name};
 use crate::{Context, Reply};
-
-const THUMBNAIL_CELLS: usize = 30;
-const THUMBNAIL_MOVES: usize = 8;
 
 #[derive(Deserialize)]
 #[serde(tag = "do", rename_all = "camelCase", deny_unknown_fields)]
@@ -42,7 +37,11 @@ enum Request {
     Puzzles { spec: String },
     Compare { specs: Vec<String> },
     RuleFile { name: String, text: String },
+    RuleText { spec: String },
+    Draft { name: String, text: String },
     History,
+    DownloadPlayed,
+    Reopen { id: String },
     StudyPlayed { id: String },
     Resume { id: String },
     ResumeStudy { id: String },
@@ -55,15 +54,23 @@ impl Lobby<'_> {
     /// # Errors
     /// If it is refused.
     pub fn answer(&self, request: &[u8]) -> Result<Value> {
+        self.carry_out(serde_json::from_slice(request)?)
+    }
+
+    fn carry_out(&self, request: Request) -> Result<Value> {
         let context = self.0.context();
         let Context { registry, storage, .. } = &**context;
         let played = |id: &str| {
             let found = context.history().games.into_iter().find(|game| id_of(&game.path) == id);
             found.context("that game is no longer in the history")
         };
-        match serde_json::from_slice(request)? {
-            Request::Games => Ok(games(context)),
-            Request::Preview { spec } => preview(context, &registry.rules(&spec)?),
+        match request {
+            Request::Games => Ok(catalogue::games(context)),
+            Request::Preview { spec } => Ok(catalogue::preview(context, &registry.rules(&spec)?)),
+            // This leaves comparing and training out of a published page's program.
+            Request::Compare { .. } if cfg!(target_arch = "wasm32") => {
+                bail!("a published page does not compare")
+            }
             Request::Compare { specs } => {
                 let games =
                     specs.iter().map(|spec| registry.rules(spec)).collect::<Result<_, _>>()?;
@@ -74,6 +81,26 @@ impl Lobby<'_> {
                 registry.adopt(game.clone());
                 Ok(json!({ "name": game.name() }))
             }
+            Request::RuleText { spec } => Ok(catalogue::rule_text(&registry.game(&spec)?)),
+            Request::Draft { name, text } => Ok(catalogue::draft(registry, &name, &text)),
+            Request::DownloadPlayed => {
+                let line =
+                    |game: &PlayedGame| Ok(game.read(storage, registry)?.write(Format::Json)?.text);
+                let history = context.history();
+                let games = history
+                    .games
+                    .iter()
+                    .rev()
+                    .filter(|game| game.moves > 0 && registry.can_open(&game.game));
+                let file =
+                    Reply::file("games.jsonl", &games.map(line).collect::<Result<String>>()?);
+                Ok(self.follow(file)?.unwrap_or_default())
+            }
+            Request::Reopen { id } => self.carry_out(match played(&id).map(|game| game.winner) {
+                Ok(None) => Request::Resume { id },
+                Ok(Some(_)) => Request::StudyPlayed { id },
+                Err(_) => Request::ResumeStudy { id },
+            }),
             Request::History => Ok(self.history()),
             Request::Play { spec, opponent, seat, clock } => {
                 let mut saved =
@@ -159,7 +186,7 @@ impl Lobby<'_> {
         Ok(json!({ "room": self.0.open(Box::new(room))? }))
     }
 
-    fn open_table(&self, table: Table) -> Result<Value> {
+    pub(super) fn open_table(&self, table: Table) -> Result<Value> {
         self.open(TableRoom::new(Arc::new(Mutex::new(table)))?)
     }
 
@@ -217,53 +244,4 @@ impl Lobby<'_> {
             "rooms": rooms.map(|(room, Summary { kind, title, .. })| json!({ "room": room, "kind": kind, "title": title })).collect::<Value>(),
         })
     }
-}
-
-/// The page knows a file by this. It is only ever compared with those of a list, and never made into a path.
-fn id_of(path: &Path) -> String {
-    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
-}
-
-/// A small board after a few moves, so that games on the same board differ too.
-fn thumbnail(rules: &Rules) -> String {
-    let (mut game, mut rng) = (Game::new(rules), Rng::new(1));
-    for _ in 0..THUMBNAIL_MOVES {
-        game.position().random_move(&mut rng).and_then(|mv| game.play(mv).ok());
-    }
-    Picture::of(&game).live_svg()
-}
-
-fn games(Context { registry, .. }: &Context) -> Value {
-    let option = |option: &GameOption| json!({ "key": option.key(), "help": option.help(), "values": option.values().collect::<Value>() });
-    let game = |game: &GameType| {
-        json!({
-            "name": game.name(),
-            "label": game.short_name(),
-            "sizes": game.sizes().iter().collect::<Value>(),
-            "defaultSize": game.sizes().default_size(),
-            "options": game.options().iter().map(option).collect::<Value>(),
-            "thumbnail": registry.rules_near(game.name(), THUMBNAIL_CELLS).ok().map(|rules| thumbnail(&rules)),
-        })
-    };
-    let level = |level: Rung| {
-        let spec = PlayerSpec::from(level).to_string();
-        let name = level.name().map(|name| format!(", {name}")).unwrap_or_default();
-        json!({ "spec": spec, "label": format!("{}{name} ({:.0})", player_name(&spec), level.rating()) })
-    };
-    let strong = ["hard", "max"].map(|spec| json!({ "spec": spec, "label": player_name(spec) }));
-    json!({
-        "games": registry.games().iter().chain(&registry.adopted()).map(game).collect::<Value>(),
-        "computers": Rung::all().map(level).chain(strong).collect::<Value>(),
-    })
-}
-
-fn preview(context: &Context, rules: &Rules) -> Result<Value> {
-    let rating = context.history().ratings.get(rules);
-    Ok(json!({
-        "spec": rules.spec().to_string(),
-        "svg": Picture::of(&Game::new(rules)).live_svg(),
-        "rules": rule_sheet(rules),
-        "advice": rating.map(Rating::advice),
-        "evenOpponent": PlayerSpec::from(rating.unwrap_or_default().even_rung()).to_string(),
-    }))
 }

@@ -4,9 +4,11 @@
 //! and passes its requests to a [`Lobby`].
 
 mod board;
+mod catalogue;
 mod compare;
 mod files;
 mod lessons;
+mod links;
 mod lobby;
 mod openings;
 mod review;
@@ -14,7 +16,7 @@ mod study;
 mod table;
 mod waiting;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
@@ -29,6 +31,9 @@ pub use table::TableRoom;
 
 /// The most games of a file or of the history that are listed or reviewed.
 const MAX_GAMES: usize = 500;
+
+/// The most bytes of a file that a page opens.
+pub const MAX_FILE_BYTES: usize = 16 << 20;
 
 /// What a room holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -109,6 +114,9 @@ pub trait Rooms: Send + Sync {
     /// Each with its number, the oldest first.
     fn summaries(&self) -> Vec<(u64, Summary)>;
 
+    /// Closes any room that has this file open, unless a friend needs it.
+    fn close(&self, file: &Path);
+
     /// Adds a room, and gives its number.
     ///
     /// # Errors
@@ -143,4 +151,17 @@ fn pass_on<A: Activity>(
         reply => return Ok(reply),
     };
     Ok(Reply::Json(json!({ "text": text })))
+}
+
+/// The page knows a file by this. It is only ever compared with those of a list, and never made into a path.
+fn id_of(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// A room's view, with its kind, its version, and the file that would open it again.
+pub fn view_of(room: &mut dyn Room, visitor: Visitor, version: u64) -> Value {
+    let (Summary { kind, file, .. }, mut view) = (room.summary(), room.view(visitor));
+    (view["kind"], view["version"]) = (json!(kind), json!(version));
+    view["file"] = json!(file.as_deref().map(id_of).filter(|_| visitor == Visitor::Host));
+    view
 }

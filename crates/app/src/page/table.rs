@@ -57,9 +57,19 @@ fn offers(table: &Table, visitor: Visitor) -> Vec<&'static str> {
         ("now", is_host && table.is_computers_turn()),
         ("resign", table.seat_of(visitor).is_some() && !game.is_over()),
         ("study", is_host && game.is_over()),
-        ("invite", is_host && !has_guests && game.moves().is_empty()),
+        ("invite", table.links.is_some() && is_host && !has_guests && game.moves().is_empty()),
     ];
     all.into_iter().filter(|&(_, is_offered)| is_offered).map(|(name, _)| name).collect()
+}
+
+/// A published page has no server to meet at, so there the game itself is sent.
+fn game_link(table: &Table) -> Option<Value> {
+    let fragment =
+        table.context().is_published().then(|| table.named_entry().page_fragment())?.ok()?;
+    let is_between_people = Seat::BOTH.iter().all(|&seat| table.holder(seat).is_some());
+    Some(
+        json!({ "fragment": fragment, "isForNextMove": is_between_people && !table.game().moves().is_empty() }),
+    )
 }
 
 impl Room for TableRoom {
@@ -103,6 +113,7 @@ impl Room for TableRoom {
             "rating": table.rating_news().filter(|_| is_host),
             "warning": warning,
             "links": links,
+            "gameLink": game_link(&table),
             "rules": self.rules,
         })
     }

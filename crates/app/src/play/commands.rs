@@ -92,6 +92,7 @@ impl Table {
                 return Ok(self.another(seat, &self.context.even_opponent(self.game.rules())));
             }
             "invite" => {
+                ensure!(!self.context.is_published(), "to play a friend, send this game's link");
                 ensure!(self.context.is_page, "to play a friend, start with --second guest");
                 return Ok(
                     self.another(self.seat_of(Visitor::Host).unwrap_or(Seat::First), "guest")

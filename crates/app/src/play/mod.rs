@@ -206,7 +206,7 @@ impl Table {
     }
 
     /// The game's record. Where its notes name no players, their specs stand for names.
-    fn named_entry(&self) -> Entry {
+    pub(crate) fn named_entry(&self) -> Entry {
         let (mut entry, [first, second]) = (self.saved.entry.clone(), self.saved.players.clone());
         entry.notes.first.get_or_insert(first);
         entry.notes.second.get_or_insert(second);

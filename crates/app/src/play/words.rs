@@ -101,7 +101,10 @@ impl Table {
             let rating = self.context.history().ratings.get(self.game.rules())?;
             (opponent != rating.even_rung()).then(|| rating.advice())
         };
-        if let Some(sentence) = unlearned(self.game.rules(), &self.players).or_else(advice) {
+        let can_learn = !self.context.is_published();
+        if let Some(sentence) =
+            unlearned(self.game.rules(), &self.players, can_learn).or_else(advice)
+        {
             self.bulletin.say(sentence);
         }
     }

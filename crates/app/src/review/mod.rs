@@ -190,6 +190,13 @@ impl Reviewer {
                 .filter(|_| is_sure)
                 .filter(|_| Judgement::of_loss(losses[index]) >= Some(Judgement::Mistake))
             {
+                let reason = Explanation::of_refutation(&game.after(index + 1));
+                // The proofs end wherever the solver's budget did, and the position before is often
+                // lost too. So a move into them is blamed only if it plainly spoils a good position.
+                let is_plain = reason.is_some() && before.value_for(before.mover) >= 0.5;
+                if before.proved.is_none() && after.proved.is_some() && !is_plain {
+                    continue;
+                }
                 let [played, better] = [played, best].map(|mv| mv.text(game.board()));
                 mistakes.push(Mistake {
                     number: index + 1,
@@ -200,8 +207,7 @@ impl Reviewer {
                     better,
                     better_value: before.value_for(before.mover),
                     proved: before.lines[0].proved.is_some() && after.proved.is_some(),
-                    reason: Explanation::of_refutation(&game.after(index + 1))
-                        .map(|why| why.sentence),
+                    reason: reason.map(|why| why.sentence),
                 });
             }
         }

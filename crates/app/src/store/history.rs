@@ -69,7 +69,18 @@ impl PlayedGame {
                 Ok(saved.entry)
             }
         };
-        let mut entry = read().with_context(|| self.path.display().to_string())?;
+        self.named(read())
+    }
+
+    /// The game as it is stored, for what does not search it.
+    pub(crate) fn read(&self, storage: &Storage, registry: &Registry) -> Result<Entry> {
+        self.named(
+            storage.store.read(&self.path).and_then(|bytes| v1::read_entry(&bytes, registry)),
+        )
+    }
+
+    fn named(&self, read: Result<Entry>) -> Result<Entry> {
+        let mut entry = read.with_context(|| self.path.display().to_string())?;
         let [first, second] = self.players.clone();
         entry.notes.first.get_or_insert(first);
         entry.notes.second.get_or_insert(second);

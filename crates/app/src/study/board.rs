@@ -472,6 +472,10 @@ impl Activity for AnalysisBoard {
                 let written = Entry::from(tree.clone()).write(Format::Sgf)?;
                 return Ok(Some(Reply::download(rules, ".sgf", &written.text)));
             }
+            "link" if self.context.is_published() => {
+                let fragment = Entry::from(tree.clone()).page_fragment()?;
+                return Ok(Some(Reply::Json(serde_json::json!({ "fragment": fragment }))));
+            }
             "save" => self.save(rest)?,
             "discard" => {
                 self.draft.discard();

@@ -97,16 +97,20 @@ pub fn program_name() -> String {
     invoked.file_stem().map_or("hexkin".into(), |name| name.display().to_string())
 }
 
-/// Before a game against the computer's usual weights: that they have not learned it, and how to teach them.
-pub fn unlearned(rules: &Rules, players: &[PlayerSpec]) -> Option<String> {
+/// Before a game against the computer's usual weights: that they have not learned it, and where
+/// there is a command line that `can_learn`, how to teach them.
+pub fn unlearned(rules: &Rules, players: &[PlayerSpec], can_learn: bool) -> Option<String> {
     let has_not_learned =
         |spec: &PlayerSpec| spec.asks_for_builtin_weights() && spec.has_learned(rules) == Ok(false);
     players.iter().any(has_not_learned).then(|| {
-        let advice = match writable_cache_folder() {
-            Ok(_) => format!("To teach it, run: {} train {}", program_name(), rules.typed_spec()),
-            Err(error) => format!("What it learns could not be kept: {error:#}"),
+        let advice = match can_learn.then(writable_cache_folder) {
+            None => String::new(),
+            Some(Ok(_)) => {
+                format!(" To teach it, run: {} train {}", program_name(), rules.typed_spec())
+            }
+            Some(Err(error)) => format!(" What it learns could not be kept: {error:#}"),
         };
-        format!("The computer has not learned these rules, so it may play badly. {advice}")
+        format!("The computer has not learned these rules, so it may play badly.{advice}")
     })
 }
 

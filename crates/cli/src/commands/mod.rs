@@ -19,6 +19,8 @@ mod new;
 mod openings;
 mod perft;
 mod play;
+#[cfg(feature = "web")]
+mod publish;
 mod puzzle;
 mod replay;
 mod report;
@@ -88,6 +90,8 @@ enum Command {
     Bench(bench::Args),
     New(new::Args),
     Check(check::Args),
+    #[cfg(feature = "web")]
+    Publish(publish::Args),
     Completions(completions::Args),
 }
 
@@ -118,6 +122,8 @@ impl Cli {
             Command::Analyse(args) => args.run(registry),
             Command::Review(args) => args.run(registry),
             Command::Completions(args) => args.run(program),
+            #[cfg(feature = "web")]
+            Command::Publish(args) => args.run(program),
             Command::Check(args) => args.run(registry),
             Command::Compare(args) => args.run(registry),
             Command::Match(args) => args.run(registry),

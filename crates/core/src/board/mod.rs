@@ -138,12 +138,17 @@ impl Board {
     /// # Errors
     /// If the name is empty, or no cell has it.
     pub fn cell(&self, name: &str) -> Result<Cell, MoveError> {
-        let exact = self.cell_named_exactly(name);
-        match exact.or_else(|| self.cell_named_exactly(&name.to_ascii_lowercase())) {
+        match self.find_cell(name) {
             Some(cell) => Ok(cell),
             None if name.is_empty() => Err(MoveError::MissingCell),
             None => Err(self.no_such_cell(name)),
         }
+    }
+
+    /// The same without working out an error, for a reader that tries several names.
+    pub fn find_cell(&self, name: &str) -> Option<Cell> {
+        self.cell_named_exactly(name)
+            .or_else(|| self.cell_named_exactly(&name.to_ascii_lowercase()))
     }
 
     #[inline]

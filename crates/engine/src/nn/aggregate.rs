@@ -16,7 +16,7 @@ use fearless_simd::{Level, Simd, dispatch, f32x16};
 
 use super::groups::Groups;
 use super::neighbourhood::{Axis, Neighbourhood};
-use super::planes::{Planes, Vector, add_to, load, load_part, parts, store, store_part};
+use super::planes::{Planes, Vector, add_to, larger, load, load_part, parts, store, store_part};
 use super::shape::{FURTHER_PLANES, GATHERED};
 use super::{Features, Shape};
 
@@ -139,7 +139,7 @@ pub(super) fn add_across_bridges<S: Simd>(
 pub(super) fn maximum_over<S: Simd>(simd: S, plane: &[Vector], cells: &[u16]) -> f32x16<S> {
     let mut maximum = f32x16::splat(simd, f32::MIN);
     for &cell in cells {
-        maximum = maximum.max(load(simd, &plane[usize::from(cell)]));
+        maximum = larger(maximum, load(simd, &plane[usize::from(cell)]));
     }
     maximum
 }
@@ -212,11 +212,11 @@ pub(super) fn max_pool(planes: &Planes, cells: usize, maxima: &mut [Vector]) {
             let mut found = [f32x16::splat(simd, f32::MIN); 4];
             for four in fours {
                 for place in 0..4 {
-                    found[place] = found[place].max(load(simd, &four[place]));
+                    found[place] = larger(found[place], load(simd, &four[place]));
                 }
             }
             for vector in rest {
-                found[0] = found[0].max(load(simd, vector));
+                found[0] = larger(found[0], load(simd, vector));
             }
             store(found[0].max(found[1]).max(found[2].max(found[3])), maximum);
         }

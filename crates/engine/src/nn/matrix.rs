@@ -8,7 +8,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, Simd, dispatch, f32x16};
 
-use super::planes::{LANES, Planes, TILE, Vector, add_to, load, store};
+use super::planes::{LANES, Planes, TILE, Vector, add_to, larger, load, store};
 
 /// What becomes of a product.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,7 +23,7 @@ impl WriteMode {
     pub(super) fn write<S: Simd>(self, simd: S, product: f32x16<S>, output: &mut Vector) {
         let result = match self {
             WriteMode::Replace => product,
-            WriteMode::Relu => product.max(0.0),
+            WriteMode::Relu => larger(product, f32x16::splat(simd, 0.0)),
             WriteMode::Add => product + load(simd, output),
         };
         store(result, output);

@@ -24,7 +24,6 @@ mod neighbourhood;
 mod network;
 mod open_links;
 mod planes;
-#[cfg(target_arch = "x86_64")]
 mod quantised;
 mod random_play;
 mod rule_features;
@@ -49,6 +48,6 @@ pub use random_play::cells_cut_off;
 use shape::Shape;
 pub use shape::{Dense, NetworkSize};
 pub use sources::{Origin, WeightsSources};
-pub(crate) use sources::{learned_weights, notify, shipped_weights};
+pub(crate) use sources::{family_weights, learned_weights, notify, shipped_weights};
 pub use stored::{Envelope, WeightsV1, WeightsV2};
 pub use weights::{PuctConstants, Weights, WeightsError};

@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::matrix::{WriteMode, add_row_product, multiply};
 use super::planes::{LANES, Planes, Vector};
+use super::quantised::Quantised;
 use super::shape::{Dense, Layer};
 use super::{Floats, Network};
 
@@ -20,8 +21,7 @@ pub(super) struct Matrix {
     pub(super) dense: Dense,
     /// Empty where they are quantised.
     weights: Floats,
-    #[cfg(target_arch = "x86_64")]
-    quantised: Option<super::quantised::Quantised>,
+    quantised: Option<Quantised>,
 }
 
 /// How a model multiplies.
@@ -34,7 +34,6 @@ pub(super) enum Precision {
 
 impl Matrix {
     /// `weights` has rows of `width` vectors.
-    #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
     pub(super) fn new(
         layer: Layer,
         dense: Dense,
@@ -42,23 +41,14 @@ impl Matrix {
         width: usize,
         precision: Precision,
     ) -> Matrix {
-        #[cfg(target_arch = "x86_64")]
         if precision == Precision::Quantised
             && matches!(layer, Layer::Embedding | Layer::Hidden(_) | Layer::Residual(_))
-            && let quantised @ Some(_) = super::quantised::Quantised::new(
-                fearless_simd::Level::new(),
-                weights.as_chunks().0,
-                width,
-            )
+            && let quantised @ Some(_) =
+                Quantised::new(fearless_simd::Level::new(), weights.as_chunks().0, width)
         {
             return Matrix { dense, weights: Floats::default(), quantised };
         }
-        Matrix {
-            dense,
-            weights: weights.into(),
-            #[cfg(target_arch = "x86_64")]
-            quantised: None,
-        }
+        Matrix { dense, weights: weights.into(), quantised: None }
     }
 
     /// `input × weights + bias` for each cell.
@@ -69,7 +59,6 @@ impl Matrix {
         output: &mut Planes,
         mode: WriteMode,
     ) {
-        #[cfg(target_arch = "x86_64")]
         if let Some(quantised) = &self.quantised {
             return quantised.multiply(input, bias, output, mode);
         }

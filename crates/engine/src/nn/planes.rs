@@ -30,6 +30,16 @@ pub(super) fn add_to<S: Simd>(simd: S, value: f32x16<S>, vector: &mut Vector) {
     store(load(simd, vector) + value, vector);
 }
 
+/// The maximum in each lane. WebAssembly's own instruction for it is slow, since it takes care of NaN.
+#[inline(always)]
+pub(super) fn larger<S: Simd, V: SimdFloat<S>>(one: V, other: V) -> V {
+    if cfg!(target_arch = "wasm32") {
+        one.simd_lt(other).select(other, one)
+    } else {
+        one.max(other)
+    }
+}
+
 /// How many of the processor's registers a vector fills. A loop with many sums takes one part at a
 /// time, so that they all stay in registers.
 pub(super) const fn parts<S: Simd>() -> usize {
@@ -98,7 +108,7 @@ impl Planes {
     }
 
     /// One tile of each of the first planes.
-    #[cfg(target_arch = "x86_64")]
+    #[cfg(any(target_arch = "x86_64", target_feature = "simd128"))]
     #[inline(always)]
     pub(super) fn tiles_at(
         &self,

@@ -20,7 +20,14 @@ pub struct WeightsSources {
     /// Hears what the user should know, such as that a damaged file is passed over. Each sentence
     /// comes once.
     pub notify: Option<fn(&str)>,
+    /// In a published page, gets a file by its name. A game's own weights are then just such a name, and
+    /// so is [what was learned](WeightsSources::file_name) where the page was made.
+    #[doc(hidden)]
+    pub fetch: Option<Fetch>,
 }
+
+/// It gives nothing for a file that is not there.
+type Fetch = fn(&str) -> Option<Vec<u8>>;
 
 /// Where the weights of `weights=builtin` come from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,6 +57,10 @@ fn state() -> MutexGuard<'static, State> {
 }
 
 impl WeightsSources {
+    /// What a published page calls the family network.
+    #[doc(hidden)]
+    pub const FAMILY_FILE: &str = "family.weights";
+
     /// Makes these the sources of the whole process. The cache is then read afresh.
     pub fn install(self) {
         *state() = State { sources: self, ..State::default() };
@@ -82,9 +93,31 @@ pub(crate) fn shipped_weights(bytes: &'static [u8]) -> Result<Weights, WeightsEr
     if let Some((_, weights)) = parsed.iter().find(|(known, _)| std::ptr::eq(*known, bytes)) {
         return Ok(weights.clone());
     }
-    let weights = Weights::from_bytes(bytes)?;
+    let fetch = state().sources.fetch;
+    let weights = match fetch {
+        None => Weights::from_bytes(bytes)?,
+        Some(fetch) => {
+            let name = String::from_utf8_lossy(bytes);
+            let missing = || WeightsError::Unreadable(format!("{name} could not be fetched"));
+            Weights::from_bytes(&fetch(&name).ok_or_else(missing)?)?
+        }
+    };
     parsed.push((bytes, weights.clone()));
     Ok(weights)
+}
+
+impl Weights {
+    /// The family network, which has learned many games and plays any.
+    pub fn family() -> Weights {
+        family_weights().expect("the built-in file is sound")
+    }
+}
+
+pub(crate) fn family_weights() -> Result<Weights, WeightsError> {
+    shipped_weights(cfg_select! {
+        target_arch = "wasm32" => WeightsSources::FAMILY_FILE.as_bytes(),
+        _ => include_bytes!("../../family.bin"),
+    })
 }
 
 /// The weights that have learned exactly these rules, if there are any. It fails only if the game's
@@ -101,17 +134,22 @@ pub(crate) fn learned_weights(rules: &Rules) -> Result<Option<(Origin, Weights)>
 }
 
 fn cached_weights(rules: &Rules) -> Option<Weights> {
-    let folder = state().sources.cache.clone()?;
+    let WeightsSources { cache, fetch, .. } = state().sources.clone();
+    if cache.is_none() && fetch.is_none() {
+        return None;
+    }
     let fingerprint = rules.fingerprint();
     if let Some(known) = state().cached.get(&fingerprint) {
         return known.clone();
     }
-    let path = folder.join(WeightsSources::file_name(rules));
-    let read = || {
-        let weights = Weights::read(&path)?;
-        weights.check_game(rules).map(|()| weights)
+    let name = WeightsSources::file_name(rules);
+    let path = cache.unwrap_or_default().join(&name);
+    let read = match fetch {
+        Some(fetch) => fetch(&name).map(|bytes| Weights::from_bytes(&bytes)),
+        None => path.exists().then(|| Weights::read(&path)),
     };
+    let check = |weights: Weights| weights.check_game(rules).map(|()| weights);
     let tell = |error: &WeightsError| notify(format!("passing over {}: {error}", path.display()));
-    let weights = path.exists().then(read).and_then(|read| read.inspect_err(tell).ok());
+    let weights = read.and_then(|read| read.and_then(check).inspect_err(tell).ok());
     state().cached.entry(fingerprint).or_insert(weights).clone()
 }

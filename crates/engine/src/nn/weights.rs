@@ -9,7 +9,6 @@ use hexkin_core::Rules;
 use hexkin_core::words::{listed, quoted};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::sources::shipped_weights;
 use super::{Levels, Model, Network, NetworkSize, stored};
 
 /// No weights come near this, so the rest of a larger file need not be read.
@@ -96,11 +95,6 @@ impl Weights {
             File::open(path)?.take(MAX_BYTES).read_to_end(&mut bytes).map(|_| bytes)
         };
         Weights::from_bytes(&read().map_err(|error| WeightsError::Unreadable(error.to_string()))?)
-    }
-
-    /// The family network, which has learned many games and plays any.
-    pub fn family() -> Weights {
-        shipped_weights(include_bytes!("../../family.bin")).expect("the built-in file is sound")
     }
 
     /// The contents of a weights file.

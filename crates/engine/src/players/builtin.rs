@@ -8,7 +8,7 @@ use hexkin_core::{Position, Rng, Rules};
 
 use super::pairing::Pairing;
 use super::spec::PlayerSpec;
-use crate::nn::{Origin, Weights, WeightsError, learned_weights, shipped_weights};
+use crate::nn::{Origin, Weights, WeightsError, family_weights, learned_weights, shipped_weights};
 
 /// A trial is on the largest board of up to `CELLS` empty cells, or else on the smallest. A game whose
 /// smallest has over `MAX_CELLS` would keep its players waiting, and has none.
@@ -45,7 +45,7 @@ impl Weights {
         if let Some(learned) = learned_weights(rules)? {
             return Ok(learned);
         }
-        let family = Weights::family();
+        let family = family_weights()?;
         Ok(match rules.weights().map(shipped_weights).transpose()? {
             Some(parent) if holds_its_own(rules, &parent, Some(&family)) => {
                 (Origin::Parent, parent)

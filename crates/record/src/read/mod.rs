@@ -10,7 +10,7 @@ use hexkin_core::{Game, Registry, Rules};
 use crate::fault::{Fault, Parsed, Problem, Warnings};
 use crate::limits::{self, MAX_BYTES, MAX_OWN_BYTES};
 use crate::text::{decode, line_length};
-use crate::{Entry, Lines, NamedGame, json, link, list, sgf};
+use crate::{Entry, Lines, NamedGame, json, link, list, page_link, sgf};
 use scan::{Scanner, Start, begins_a_game};
 use window::Window;
 
@@ -274,6 +274,7 @@ impl Games<'_> {
                 )
             }
             Start::Link => link::read(text, registry, self.passes_cursor),
+            Start::PageLink => page_link::read(text, registry),
             Start::Six => {
                 let (game, length) = list::six::read_board(text, registry);
                 list::read(text, game, length, begins_a_game)

@@ -3,13 +3,14 @@
 use hexkin_core::{Registry, Rules};
 
 use crate::text::{BYTE_ORDER_MARK, line_length};
-use crate::{json, link, list, sgf};
+use crate::{is_page_link, json, link, list, sgf};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Start {
     Json,
     Sgf,
     Link,
+    PageLink,
     Six,
     /// A move list, with the length of its spec, which may be missing.
     List(usize),
@@ -44,6 +45,7 @@ fn marked_start(text: &[u8], registry: &Registry) -> Option<Start> {
         b'{' => json::starts(text).then_some(Start::Json),
         b'(' => sgf::starts(text).then_some(Start::Sgf),
         _ if link::starts(text) => Some(Start::Link),
+        _ if is_page_link(text) => Some(Start::PageLink),
         _ if list::six::starts(text) => Some(Start::Six),
         byte if byte.is_ascii_alphabetic() => list::spec_length(text, registry).map(Start::List),
         _ => None,

@@ -242,9 +242,8 @@ impl Dialect {
             (Dialect::GolemHavannah, _) => None,
             (_, &[x, y]) if x.is_ascii_alphabetic() && y.is_ascii_alphabetic() => {
                 let site = Site::new(letter(x), letter(y));
-                return board
-                    .cell(text)
-                    .or_else(|error| board.cell(&site.name()).map_err(|_| error));
+                let cell = board.find_cell(text).or_else(|| board.find_cell(&site.name()));
+                return cell.map_or_else(|| board.cell(text), Ok);
             }
             _ => return board.cell(text),
         };

@@ -8,8 +8,17 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Simd, f32x16};
 
-use super::{LANES, MIN_SCALE, Planes, ROUNDER, Square, TILE, Vector, load, store};
-use crate::nn::planes::{load_part, parts, store_part};
+use crate::nn::planes::{LANES, Planes, TILE, Vector, larger, load, load_part, parts, store, store_part};
+
+/// Floats near this one are whole numbers. So adding it rounds a float, and leaves the result in the
+/// lowest bits.
+pub(super) const ROUNDER: f32 = 12_582_912.0;
+/// Stands in for a scale of zero.
+pub(super) const MIN_SCALE: f32 = 1e-15;
+
+/// The weights from one plane to one plane, by input channel and then output channel.
+pub(super) type Square = [[i8; LANES]; LANES];
+
 
 /// The planes whose products are added up in 16 bits.
 pub(super) const SPAN: usize = 4;
@@ -74,12 +83,12 @@ impl TileScales {
                 }
                 if plane % SPAN == SPAN - 1 {
                     for row in 0..TILE {
-                        (most[row], squares[row]) = (most[row].max(squares[row]), zero);
+                        (most[row], squares[row]) = (larger(most[row], squares[row]), zero);
                     }
                 }
             }
             for row in 0..TILE {
-                store_part::<S>(most[row].max(squares[row]), &mut largest[row], part);
+                store_part::<S>(larger(most[row], squares[row]), &mut largest[row], part);
             }
         }
         let mut halves = [f32x16::splat(simd, 0.0); 2];

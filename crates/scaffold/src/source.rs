@@ -1,4 +1,4 @@
-//! Where a new crate gets hexkin from.
+//! Where Cargo gets a program from.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -36,11 +36,8 @@ impl Source {
     /// After `cargo install`, the folder that it was built from is in a cache that Cargo clears out.
     /// So what Cargo has noted about the install comes first.
     pub fn of_this_program(built_from: Option<&Path>) -> Result<Source> {
-        let installs = std::env::current_exe().ok().and_then(|program| {
-            fs::read_to_string(program.ancestors().nth(2)?.join(".crates.toml")).ok()
-        });
         let folder = built_from.filter(|folder| holds_hexkin(folder));
-        installs
+        installs()
             .and_then(|list| Source::installed(&list))
             .or(folder.map(|folder| Source::Folder(folder.into())))
             .context("the source that this program was built from is gone; give --hexkin PATH_OR_GIT_URL")
@@ -48,6 +45,11 @@ impl Source {
 
     fn installed(list: &str) -> Option<Source> {
         let (origin, _) = list.split_once(&format!("\"hexkin {VERSION} ("))?.1.split_once(")\"")?;
+        Source::of_origin(origin)
+    }
+
+    /// From the way in which Cargo notes an install, unless that was from a folder.
+    pub fn of_origin(origin: &str) -> Option<Source> {
         match origin.split_once('+')? {
             ("git", place) => {
                 let (url, commit) = place.rsplit_once('#')?;
@@ -72,6 +74,12 @@ impl Source {
             }
         })
     }
+}
+
+/// Cargo's list of what it has installed beside this program.
+pub fn installs() -> Option<String> {
+    let program = std::env::current_exe().ok()?;
+    fs::read_to_string(program.ancestors().nth(2)?.join(".crates.toml")).ok()
 }
 
 /// Cargo does not read git's short form, `user@host:path`, whose path starts at the user's home.

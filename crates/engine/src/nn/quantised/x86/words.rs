@@ -199,7 +199,7 @@ fn add_block<S: WordProducts, const ROWS: usize, const COLUMNS: usize>(
 mod tests {
     use super::*;
     use crate::nn::matrix;
-    use crate::nn::quantised::tests::{levels, random_planes};
+    use crate::nn::quantised::x86::tests::{levels, random_planes};
     use rstest::rstest;
 
     #[rstest]
