@@ -74,7 +74,11 @@ fn run_here(registry: Registry) -> ExitCode {
     hexkin_cli::Program::new(registry).featuring(own).built_from(env!("CARGO_MANIFEST_DIR")).run()
 }
 
-/// The tutorial's code is compiled and run with the doctests.
+/// The manual's code is compiled and run with the doctests.
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/adding-a-game.md")]
-struct Tutorial;
+struct Reference;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/first-crate.md")]
+struct Guide;

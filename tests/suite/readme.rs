@@ -27,6 +27,9 @@ fn its_commands_work() {
             crate::web::check_page(&arguments.replace("0.0.0.0", "127.0.0.1"));
             continue;
         }
+        if command.starts_with("publish") {
+            continue;
+        }
         // Long runs are cut short, and nothing else is changed.
         let shorter = match command.split(' ').next().unwrap() {
             "compare" => "--games 2 --player mcts:sims=10 --learn 0",

@@ -155,6 +155,14 @@ impl Game {
     }
 
     /// The seat that plays a colour now.
+    ///
+    /// ```
+    /// # use hexkin_core::*;
+    /// let mut game = Game::new(&hexkin_hex::game().rules_at(3)?);
+    /// game.play_all(["b2", "swap"])?;
+    /// assert_eq!(game.seat_of(Colour::Blue), Seat::Second);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn seat_of(&self, colour: Colour) -> Seat {
         Seat::BOTH[colour.index() ^ self.seats_are_exchanged()]
     }
@@ -191,6 +199,14 @@ impl Game {
 
     /// The moves to choose from: those on the board, a forced pass, and `swap`. Resigning,
     /// `swap-pieces` and a free pass are accepted but not listed.
+    ///
+    /// ```
+    /// # use hexkin_core::*;
+    /// let mut game = Game::new(&hexkin_hex::game().rules_at(3)?);
+    /// game.play_text("b2")?;
+    /// assert!(game.legal_moves().contains(&Move::Swap));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn legal_moves(&self) -> Vec<Move> {
         let mut moves = Vec::new();
         if !self.is_over() {
@@ -292,6 +308,14 @@ impl Game {
     }
 
     /// The game as it stood after its first `count` moves.
+    ///
+    /// ```
+    /// # use hexkin_core::*;
+    /// let mut game = Game::new(&hexkin_hex::game().rules_at(3)?);
+    /// game.play_all(["a1", "b1", "c1"])?;
+    /// assert_eq!(game.after(1).position().empty_cells().len(), 8);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn after(&self, count: usize) -> Game {
         let mut game =
             self.setup.clone().map_or_else(|| Game::new(self.rules()), Game::from_position);
@@ -309,7 +333,7 @@ impl Game {
 
     /// The game as it stood on the board: without a resignation, a loss on time or an agreed draw.
     pub fn as_it_stood(&self) -> Game {
-        self.after(self.board_moves().len())
+        Game { moves: self.board_moves().to_vec(), ruling: None, ..self.clone() }
     }
 
     /// Whether the choice to swap is still to come.
@@ -348,6 +372,14 @@ impl Game {
     }
 
     /// Who won and how, once the game has ended.
+    ///
+    /// ```
+    /// # use hexkin_core::*;
+    /// let mut game = Game::new(&hexkin_hex::game().rules_at(3)?);
+    /// game.play_all(["b1", "a1", "b2", "a2", "b3"])?;
+    /// assert_eq!(game.verdict().unwrap().by, ["connection"]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn verdict(&self) -> Option<Verdict> {
         let winner = self.winner()?;
         let (mut by, mut chain) = (Vec::new(), Vec::new());

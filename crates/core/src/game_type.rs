@@ -62,6 +62,17 @@ impl GameType {
     ///
     /// The variant has the same sizes and options, and starts from the same weights. It has no lessons,
     /// and only [the claims that can be proved](RulesBuilder::with_proved_claims) or that `change` makes.
+    ///
+    /// ```
+    /// # use hexkin_core::*;
+    /// let variant = hexkin_hex::game().variant("variant", |rules, _| {
+    ///     Ok(rules.placing(Placement::stones(2).opening_with([1])))
+    /// });
+    /// let mut game = Game::new(&variant.rules_at(5)?);
+    /// game.play_all(["c3", "a1+e5"])?;
+    /// assert_eq!(game.rules().spec().to_string(), "variant:5");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn variant(
         &self,
         name: &str,
@@ -134,6 +145,17 @@ impl GameType {
 
     /// Adds an option, which the rules read with [`Spec::is`] or [`Spec::option`]. It replaces one
     /// with the same key, so a game can give `swap` another default.
+    ///
+    /// ```
+    /// # use hexkin_core::*;
+    /// let passing = GameOption::new("passing", "off", ["on"], "whether a player may pass");
+    /// let variant = hexkin_hex::game().variant("variant", |rules, spec| {
+    ///     Ok(if spec.is("passing", "on")? { rules.free_pass() } else { rules })
+    /// });
+    /// let registry = Registry::new().with(variant.with_option(passing));
+    /// assert!(Game::new(&registry.rules("variant:5,passing=on")?).play_text("pass").is_ok());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn with_option(mut self, option: GameOption) -> GameType {
         self.options.retain(|known| known.key() != option.key());
         self.options.push(option);

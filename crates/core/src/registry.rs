@@ -130,6 +130,14 @@ impl Registry {
 
     /// The rules for a spec such as `hex`, `hex:7x9` or `havannah:8,swap=off`.
     ///
+    /// ```
+    /// # use hexkin_core::*;
+    /// let registry = Registry::new().with(hexkin_hex::game());
+    /// assert_eq!(registry.rules("hex:7x9,swap=off")?.board().cell_count(), 63);
+    /// assert!(registry.rules("hex:0").is_err());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// If the game, its size, an option or a value is unknown, an option is malformed or repeated,
     /// or the game's definition is faulty.

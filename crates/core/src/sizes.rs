@@ -4,6 +4,13 @@ use std::fmt;
 use std::ops::RangeInclusive;
 
 /// The sizes at which a game can be played.
+///
+/// ```
+/// # use hexkin_core::*;
+/// let sizes = Sizes::new(5..=9, 7).odd_only();
+/// assert_eq!(Vec::from_iter(sizes.iter()), [5, 7, 9]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct Sizes {

@@ -81,11 +81,15 @@ export async function editorPage() {
         "div.stack.result",
         {},
         h(
-          "section.card.preview",
-          { role: "img", "aria-label": "The board", class: mistake.problem && "stale" },
-          board?.picture,
+          "section.card.stack.seen",
+          {},
+          h(
+            "div.preview",
+            { role: "img", "aria-label": "The board", class: mistake.problem && "stale" },
+            board?.picture,
+          ),
+          mistake.problem && warning(mistake.problem),
         ),
-        mistake.problem && h("section.card", {}, warning(mistake.problem)),
         h(
           "div.buttons",
           {},

@@ -2,6 +2,9 @@
 
 import { Storage } from "./storage.js";
 
+/** The copy for offline use is made once the first page has been drawn. */
+const COPY_DELAY_MS = 1000;
+
 /** @typedef {{ id?: number, failure?: string, status: number, text: string, changes: Change[], versions: Record<string, number> }} Reply */
 
 /**
@@ -118,7 +121,8 @@ export function connect(warn, fail) {
   addEventListener("hashchange", watch);
   document.addEventListener("visibilitychange", watch);
   // Only HTTPS and this machine have service workers. Elsewhere the page needs its host.
-  navigator.serviceWorker?.register("offline.js").catch(() => undefined);
+  const keepCopy = () => void navigator.serviceWorker?.register("offline.js").catch(() => undefined);
+  void call({ do: "work" }).then(() => setTimeout(keepCopy, COPY_DELAY_MS));
 
   return async (path, init = {}) => {
     const [, number, after] = /^rooms\/(\d+)(?:\?after=(\d+))?$/.exec(path) ?? [];

@@ -54,7 +54,10 @@ const PUBLISHED: &[(&str, &str)] = &[
 /// A file host sends no policy in its headers, so the page itself says that it loads nothing from elsewhere.
 const PUBLISHED_START: &str = r#"<html lang="en" data-published>
   <head>
-    <meta http-equiv="Content-Security-Policy" content="default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; base-uri 'none'; form-action 'none'" />"#;
+    <meta http-equiv="Content-Security-Policy" content="default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; base-uri 'none'; form-action 'none'" />
+    <link rel="modulepreload" href="local.js" />
+    <link rel="modulepreload" href="storage.js" />
+    <link rel="modulepreload" href="home.js" />"#;
 
 /// The name and the contents of each file of a published page.
 pub fn published_files() -> impl Iterator<Item = (&'static str, String)> {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use hexkin_core::tree::{Action, Mark, NodeId};
 use hexkin_core::{Cell, Game, GameTree, Move, Seat};
-use hexkin_draw::{Picture, result_text};
+use hexkin_draw::Picture;
 use hexkin_record::Continuation;
 use serde_json::{Map, Value, json};
 
@@ -153,7 +153,7 @@ impl Room for StudyRoom {
             "spec": game.rules().spec().to_string(),
             "board": board(&playable, Picture::of(&playable), true),
             "toMove": game.position().to_move(),
-            "result": game.is_over().then(|| result_text(game)),
+            "result": self.board.result(),
             "shown": study.shown().index(),
             "isMainLine": study.tree().line_from(GameTree::ROOT).any(|node| node == study.shown()),
             "nodes": nodes(study, &line),

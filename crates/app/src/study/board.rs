@@ -7,7 +7,7 @@ use anyhow::{Context as _, Result, bail, ensure};
 use hexkin_core::tree::{Mark, NodeId};
 use hexkin_core::words::{printable, quoted};
 use hexkin_core::{Cell, Colour, Game, GameTree, Move, Seat, Stone};
-use hexkin_draw::Picture;
+use hexkin_draw::{Picture, result_naming, result_text};
 use hexkin_engine::{PlayerSpec, Weights};
 use hexkin_record::{Entry, Format};
 
@@ -138,6 +138,12 @@ impl AnalysisBoard {
             .as_ref()
             .filter(|(_, game)| game.setup() == self.game().setup())
             .map(|(names, _)| names)
+    }
+
+    /// The result of the game that is shown, once it is over.
+    pub fn result(&self) -> Option<String> {
+        let game = Some(self.game()).filter(|game| game.is_over())?;
+        Some(self.names().map_or_else(|| result_text(game), |names| result_naming(game, names)))
     }
 
     /// The reasons in words, while they are shown.

@@ -40,7 +40,7 @@ impl Study {
         let (found, game) = (self.evaluation()?, &self.game);
         // Until the pie rule is settled, a seat has no colour.
         let name = |seat: Seat| match game.awaits_swap() {
-            true => format!("the {seat} player"),
+            true => format!("{seat} player"),
             false => game.colour_of(seat).to_string(),
         };
         Some(match found.proved.map(|winner| winner.seat()) {

@@ -11,6 +11,14 @@ impl Board {
 
     /// The same board without the cells that `is_hole` accepts. The others keep their names.
     ///
+    /// ```
+    /// # use hexkin_core::*;
+    /// let rules = hexkin_hex::game().rules_at(3)?;
+    /// let centre = rules.board().cell("b2")?;
+    /// assert_eq!(rules.board().without(|cell| cell == centre)?.cell_count(), 8);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// If no cell is left, or none of one of the regions.
     pub fn without(&self, is_hole: impl Fn(Cell) -> bool) -> Result<Board, SetupError> {

@@ -16,6 +16,14 @@ pub struct BoardBuilder<K> {
 
 impl Board {
     /// The sites of a box of `columns` by `rows` that `keep` accepts, named like `f6`.
+    ///
+    /// ```
+    /// # use hexkin_core::*;
+    /// let triangle = Board::lattice(Lattice::Hexagons, 4, 4, |site| site.x + site.y < 4).build()?;
+    /// assert_eq!(triangle.cell_count(), 10);
+    /// assert_eq!(triangle.neighbours(triangle.cell("b2")?).len(), 6);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn lattice(
         lattice: Lattice,
         columns: i32,
@@ -55,6 +63,15 @@ impl Board {
 
     /// Any graph, as each point's key, name and place. Add its edges with
     /// [`BoardBuilder::links`]. Each point is drawn as a disc.
+    ///
+    /// ```
+    /// # use hexkin_core::*;
+    /// let places = [("a1", 0.0, 0.0), ("b1", 1.0, 0.0), ("a2", 0.0, 1.0)];
+    /// let points = places.map(|(name, x, y)| ((), name.to_owned(), Point::new(x, y)));
+    /// let board = Board::points(points).links([("a1", "b1"), ("a1", "a2")]).build()?;
+    /// assert_eq!(board.neighbours(board.cell("b1")?), [board.cell("a1")?]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn points<K: Copy>(
         points: impl IntoIterator<Item = (K, String, Point)>,
     ) -> BoardBuilder<K> {
@@ -174,6 +191,14 @@ impl<K: Copy> BoardBuilder<K> {
     }
 
     /// Adds a region, such as a side or a corner: the cells that `touches` accepts.
+    ///
+    /// ```
+    /// # use hexkin_core::*;
+    /// let board = Board::lattice(Lattice::Squares, 3, 3, |_| true).region("top", |site| site.y == 0).build()?;
+    /// let regions = board.regions_at(board.cell("b1")?);
+    /// assert_eq!(Vec::from_iter(board.region_names(regions)), ["top"]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn region(self, name: impl Into<String>, touches: impl Fn(K) -> bool) -> Self {
         self.add_region(name.into(), None, touches)
     }

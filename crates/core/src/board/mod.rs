@@ -245,6 +245,14 @@ impl Board {
     }
 
     /// The cell at a column and row, on a board cut from a lattice.
+    ///
+    /// ```
+    /// # use hexkin_core::*;
+    /// let board = Board::lattice(Lattice::Squares, 3, 3, |_| true).build()?;
+    /// assert_eq!(board.cell_at(Site::new(1, 0)).map(|cell| board.name(cell)), Some("b1"));
+    /// assert_eq!(board.cell_at(Site::new(3, 0)), None);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn cell_at(&self, site: Site) -> Option<Cell> {
         self.by_site.get(&site).copied()
     }

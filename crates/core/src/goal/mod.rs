@@ -131,6 +131,19 @@ impl Goal {
 
     /// One group must touch all of these regions.
     ///
+    /// ```
+    /// # use hexkin_core::*;
+    /// let variant = hexkin_hex::game().variant("variant", |rules, _| {
+    ///     let board = rules.board();
+    ///     let goal = Goal::join(board, ["left", "right"])?;
+    ///     Ok(Rules::on(board.clone()).both_win_by(goal))
+    /// });
+    /// let mut game = Game::new(&variant.rules_at(3)?);
+    /// game.play_all(["a1", "a3", "b1", "b3", "c1"])?;
+    /// assert_eq!(game.winner(), Some(Winner::First));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// If no region is named, or the board lacks one.
     pub fn join(
@@ -143,6 +156,19 @@ impl Goal {
 
     /// One group must touch any `count` of these regions.
     ///
+    /// ```
+    /// # use hexkin_core::*;
+    /// let variant = hexkin_hex::game().variant("variant", |rules, _| {
+    ///     let board = rules.board();
+    ///     let goal = Goal::join_any(board, 3, ["top", "bottom", "left", "right"])?;
+    ///     Ok(Rules::on(board.clone()).both_win_by(goal))
+    /// });
+    /// let mut game = Game::new(&variant.rules_at(3)?);
+    /// game.play_all(["a1", "b2", "a2", "c2", "a3"])?;
+    /// assert_eq!(game.winner(), Some(Winner::First));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// If the board lacks one of the regions, or `count` is 0 or more than there are.
     pub fn join_any(
@@ -154,6 +180,19 @@ impl Goal {
     }
 
     /// One group must touch both regions of any of these pairs.
+    ///
+    /// ```
+    /// # use hexkin_core::*;
+    /// let variant = hexkin_hex::game().variant("variant", |rules, _| {
+    ///     let board = rules.board();
+    ///     let goal = Goal::join_pair(board, [["top", "bottom"], ["left", "right"]])?;
+    ///     Ok(Rules::on(board.clone()).both_win_by(goal))
+    /// });
+    /// let mut game = Game::new(&variant.rules_at(3)?);
+    /// game.play_all(["a2", "a1", "b2", "b1", "c2"])?;
+    /// assert_eq!(game.winner(), Some(Winner::First));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// If the board lacks one of the regions.
@@ -171,6 +210,20 @@ impl Goal {
     }
 
     /// All of these goals are needed, by one group or by several.
+    ///
+    /// ```
+    /// # use hexkin_core::*;
+    /// let variant = hexkin_hex::game().variant("variant", |rules, _| {
+    ///     let board = rules.board();
+    ///     let down = Goal::join(board, ["top", "bottom"])?;
+    ///     let goal = Goal::all_of([down, Goal::join(board, ["left", "right"])?]);
+    ///     Ok(Rules::on(board.clone()).both_win_by(goal))
+    /// });
+    /// let mut game = Game::new(&variant.rules_at(3)?);
+    /// game.play_all(["b1", "a1", "b2", "c3", "b3"])?;
+    /// assert!(!game.is_over());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn all_of(goals: impl IntoIterator<Item = Goal>) -> Goal {
         Goal::new(AllOf(goals.into_iter().collect()))
     }
@@ -181,6 +234,19 @@ impl Goal {
     }
 
     /// Names the kind of win in records and statistics, such as `fork`.
+    ///
+    /// ```
+    /// # use hexkin_core::*;
+    /// let variant = hexkin_hex::game().variant("variant", |rules, _| {
+    ///     let board = rules.board();
+    ///     let goal = Goal::join(board, ["top", "bottom"])?.named("ladder");
+    ///     Ok(Rules::on(board.clone()).both_win_by(goal))
+    /// });
+    /// let mut game = Game::new(&variant.rules_at(2)?);
+    /// game.play_all(["a1", "b1", "a2"])?;
+    /// assert_eq!(game.verdict().unwrap().by, ["ladder"]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn named(mut self, name: impl Into<String>) -> Goal {
         self.name = Some(name.into());
         self

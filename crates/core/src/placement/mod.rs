@@ -67,11 +67,33 @@ impl Placement {
     }
 
     /// Each turn goes on with so many neutral stones, as in `c3/d4`.
+    ///
+    /// ```
+    /// # use hexkin_core::*;
+    /// let variant = hexkin_hex::game().variant("variant", |rules, _| {
+    ///     Ok(rules.placing(Placement::stones(1).and_neutrals(1)))
+    /// });
+    /// let mut game = Game::new(&variant.rules_at(3)?);
+    /// game.play_text("a1/b2")?;
+    /// assert_eq!(game.position().count(Stone::Neutral), 1);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn and_neutrals(self, neutrals: usize) -> Placement {
         Placement { neutrals, ..self }
     }
 
     /// Adds a ban.
+    ///
+    /// ```
+    /// # use hexkin_core::*;
+    /// let variant = hexkin_hex::game().variant("variant", |rules, _| {
+    ///     Ok(rules.placing(Placement::stones(1).banning(Ban::BesideLast)))
+    /// });
+    /// let mut game = Game::new(&variant.rules_at(4)?);
+    /// game.play_text("a1")?;
+    /// assert!(game.play_text("b1").is_err() && game.play_text("d4").is_ok());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn banning(mut self, ban: Ban) -> Placement {
         self.bans.extend(Some(ban).filter(|ban| !self.bans.contains(ban)));
         self

@@ -67,6 +67,14 @@ impl Position {
     }
 
     /// A board with just these stones: no links, state or handicap. Of two on one cell, the later counts.
+    ///
+    /// ```
+    /// # use hexkin_core::*;
+    /// let rules = hexkin_hex::game().rules_at(3)?;
+    /// let position = Position::with_stones(&rules, [(rules.board().cell("b2")?, Stone::Red)], Colour::Blue);
+    /// assert_eq!(Game::from_position(position).legal_moves().len(), 8);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn with_stones(
         rules: &Rules,
         stones: impl IntoIterator<Item = (Cell, Stone)>,
@@ -175,6 +183,15 @@ impl Position {
     }
 
     /// The group of the stone on `cell`, if that stone is `colour`'s.
+    ///
+    /// ```
+    /// # use hexkin_core::*;
+    /// let mut game = Game::new(&hexkin_hex::game().rules_at(3)?);
+    /// game.play_all(["a1", "c3", "a2"])?;
+    /// let group = game.position().group(Colour::Blue, game.board().cell("a1")?).unwrap();
+    /// assert_eq!(game.position().group_size(group), 2);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline]
     pub fn group(&self, colour: Colour, cell: Cell) -> Option<Group> {
         self.groups.group(colour, cell)

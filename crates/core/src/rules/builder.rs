@@ -77,6 +77,18 @@ impl RulesBuilder {
     }
 
     /// `colour` loses by completing `goal`, unless the same move wins.
+    ///
+    /// ```
+    /// # use hexkin_core::*;
+    /// let variant = hexkin_hex::game().variant("variant", |rules, _| {
+    ///     let across = Goal::join(rules.board(), ["left", "right"])?;
+    ///     Ok(rules.loses_by(Colour::Blue, across))
+    /// });
+    /// let mut game = Game::new(&variant.rules_at(3)?);
+    /// game.play_all(["a1", "a3", "b1", "b3", "c1"])?;
+    /// assert_eq!(game.winner(), Some(Winner::Second));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn loses_by(mut self, colour: Colour, goal: Goal) -> RulesBuilder {
         add_goal(&mut self.losing[colour.index()], goal);
         self
@@ -95,6 +107,17 @@ impl RulesBuilder {
     }
 
     /// Replaces the usual turn with one that places several stones or neutral ones, or has bans.
+    ///
+    /// ```
+    /// # use hexkin_core::*;
+    /// let variant = hexkin_hex::game().variant("variant", |rules, _| {
+    ///     Ok(rules.placing(Placement::stones(2)))
+    /// });
+    /// let mut game = Game::new(&variant.rules_at(3)?);
+    /// game.play_text("a1+b2")?;
+    /// assert_eq!(game.position().count(Stone::Blue), 2);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn placing(mut self, placement: Placement) -> RulesBuilder {
         self.turn = OneStone.into();
         self.placement = Some(placement);
@@ -114,6 +137,16 @@ impl RulesBuilder {
     }
 
     /// Sets stones on the board before the first move: whatever `stone_on` gives each cell.
+    ///
+    /// ```
+    /// # use hexkin_core::*;
+    /// let variant = hexkin_hex::game().variant("variant", |rules, _| {
+    ///     Ok(rules.start_with(|board, cell| (board.name(cell) == "b2").then_some(Stone::Neutral)))
+    /// });
+    /// let mut game = Game::new(&variant.rules_at(3)?);
+    /// assert!(game.play_text("b2").is_err());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn start_with(mut self, stone_on: impl Fn(&Board, Cell) -> Option<Stone>) -> RulesBuilder {
         let stones =
             self.board.cells().filter_map(|cell| Some((cell, stone_on(&self.board, cell)?)));
@@ -122,6 +155,17 @@ impl RulesBuilder {
     }
 
     /// Accepts `pass` at any time. It is for reading records: no listed move is a free pass.
+    ///
+    /// ```
+    /// # use hexkin_core::*;
+    /// let variant = hexkin_hex::game().variant("variant", |rules, _| {
+    ///     Ok(rules.free_pass())
+    /// });
+    /// let mut game = Game::new(&variant.rules_at(3)?);
+    /// game.play_text("pass")?;
+    /// assert_eq!(game.position().to_move(), Colour::Red);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn free_pass(mut self) -> RulesBuilder {
         self.free_pass = true;
         self
@@ -150,6 +194,17 @@ impl RulesBuilder {
     }
 
     /// As [`mirror`](RulesBuilder::mirror), by the sites of a lattice.
+    ///
+    /// ```
+    /// # use hexkin_core::*;
+    /// let variant = hexkin_hex::game().variant("variant", |rules, _| {
+    ///     Ok(rules.mirror_sites(|site| Site::new(site.y, site.x)))
+    /// });
+    /// let mut game = Game::new(&variant.rules_at(3)?);
+    /// game.play_all(["b1", "swap-pieces"])?;
+    /// assert_eq!(game.position().stone(game.board().cell("a2")?), Some(Stone::Red));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn mirror_sites(self, image: impl Fn(Site) -> Site) -> RulesBuilder {
         self.mirror(|board, cell| board.cell_at(image(board.site(cell)?)))
     }

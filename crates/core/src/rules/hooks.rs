@@ -55,6 +55,24 @@ impl RulesBuilder {
     ///
     /// Goals are judged once the whole move is made, so an effect may unmake a win, or make one for
     /// the opponent. A move that then wins for both players, wins for the mover.
+    ///
+    /// ```
+    /// # use hexkin_core::*;
+    /// let variant = hexkin_hex::game().variant("variant", |rules, _| {
+    ///     Ok(rules.after_step("A new stone makes its neighbours neutral.", |effects| {
+    ///         let Some(cell) = effects.cell() else { return };
+    ///         for &near in effects.rules().board().neighbours(cell) {
+    ///             if effects.position().stone(near).is_some() {
+    ///                 effects.put(near, Stone::Neutral);
+    ///             }
+    ///         }
+    ///     }))
+    /// });
+    /// let mut game = Game::new(&variant.rules_at(3)?);
+    /// game.play_all(["a1", "b1"])?;
+    /// assert_eq!(game.position().count(Stone::Neutral), 1);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn after_step(
         mut self,
         text: impl Into<String>,
@@ -67,6 +85,18 @@ impl RulesBuilder {
     /// A game that no goal decides is counted when nobody can move, or an effect
     /// [ends it](Effects::end_game). The higher score wins, and equal scores draw. `text` tells in
     /// full sentences how to count. `score` is asked about unfinished games too, for display.
+    ///
+    /// ```
+    /// # use hexkin_core::*;
+    /// let variant = hexkin_hex::game().variant("variant", |rules, _| {
+    ///     let stones = |position: &Position, colour: Colour| position.count(colour.stone()) as i32;
+    ///     Ok(rules.scored_by("Each stone scores a point.", stones))
+    /// });
+    /// let mut game = Game::new(&variant.rules_at(3)?);
+    /// game.play_text("a1")?;
+    /// assert_eq!(game.position().score(Colour::Blue), Some(1));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn scored_by(
         mut self,
         text: impl Into<String>,
@@ -115,6 +145,17 @@ impl RulesBuilder {
 
     /// Says that play can go round in circles, and sets the [limit](Rules::move_limit) at which a
     /// game is cut off. The conformance kit then accepts games that reach it.
+    ///
+    /// ```
+    /// # use hexkin_core::*;
+    /// let variant = hexkin_hex::game().variant("variant", |rules, _| {
+    ///     Ok(rules.cut_off_after(2))
+    /// });
+    /// let mut game = Game::new(&variant.rules_at(3)?);
+    /// game.play_all(["a1", "b1"])?;
+    /// assert!(game.is_cut_off());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn cut_off_after(mut self, moves: usize) -> RulesBuilder {
         self.move_limit = Some(moves);
         self

@@ -4,7 +4,7 @@ use hexkin_app::Activity;
 use hexkin_app::study::{AnalysisBoard, RetryStage};
 use hexkin_app::text::{Entries, percent};
 use hexkin_core::tree::NodeId;
-use hexkin_draw::{Light, result_text};
+use hexkin_draw::Light;
 use ratatui::Frame;
 use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::Rect;
@@ -47,7 +47,7 @@ impl StudyFace {
         let ply = study.shown_ply();
         let state = match study.verdict() {
             Some(verdict) => format!("{}. {}'s {verdict}", ply.number, ply.colour),
-            None if game.is_over() => format!("{}.", result_text(game)),
+            None if game.is_over() => format!("{}.", board.result().unwrap_or_default()),
             None => pane.prompt(game),
         };
         state + &study.alternatives().map(|text| format!(" {text} (Tab).")).unwrap_or_default()
