@@ -1,5 +1,6 @@
 //! Files of games, read one game at a time.
 
+use std::borrow::Cow;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
@@ -132,10 +133,11 @@ impl ArchiveArgs {
 }
 
 /// A game's notes, with its id as its name (SGF's `GN`) if it has no other.
-fn notes_with_id(entry: &Entry) -> Notes {
-    let mut notes = entry.notes.clone();
+fn notes_with_id(entry: &Entry) -> Cow<'_, Notes> {
+    let mut notes = Cow::Borrowed(&entry.notes);
     if let Some(id) = &entry.id {
-        notes.sgf.entry(0).or_default().entry("GN".to_owned()).or_insert_with(|| vec![id.clone()]);
+        let root = notes.to_mut().sgf.entry(0).or_default();
+        root.entry("GN".to_owned()).or_insert_with(|| vec![id.clone()]);
     }
     notes
 }

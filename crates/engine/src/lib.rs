@@ -23,6 +23,7 @@ mod nn;
 mod players;
 mod puzzle;
 mod search;
+mod simd;
 mod solve;
 mod sprt;
 mod threads;

@@ -20,6 +20,8 @@ pub use players::PlayerReview;
 /// The version of a review's JSON.
 const FORMAT: u32 = 1;
 const MAX_MISTAKES: usize = 5;
+/// A minute of solving often proves so many positions more than a review does.
+const NEAR_PROOF: usize = 5;
 /// A seat leads from this win probability on, so that noise round a half is no turning point.
 const LEADS: f64 = 0.6;
 
@@ -191,10 +193,13 @@ impl Reviewer {
                 .filter(|_| Judgement::of_loss(losses[index]) >= Some(Judgement::Mistake))
             {
                 let reason = Explanation::of_refutation(&game.after(index + 1));
-                // The proofs end wherever the solver's budget did, and the position before is often
-                // lost too. So a move into them is blamed only if it plainly spoils a good position.
+                // The proofs end wherever the solver's budget did, and the positions just before are often
+                // lost too. So a move there is blamed only if it plainly spoils a good position.
                 let is_plain = reason.is_some() && before.value_for(before.mover) >= 0.5;
-                if before.proved.is_none() && after.proved.is_some() && !is_plain {
+                let loss = Some(before.mover.other().into());
+                let is_soon_lost =
+                    searched[index..].iter().take(NEAR_PROOF).any(|later| later.proved == loss);
+                if before.proved.is_none() && is_soon_lost && !is_plain {
                     continue;
                 }
                 let [played, better] = [played, best].map(|mv| mv.text(game.board()));

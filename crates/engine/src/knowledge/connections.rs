@@ -12,12 +12,12 @@
 //!
 //! The lists are cut short for speed, which loses connections and never invents one.
 
-use fearless_simd::{Level, dispatch};
 use hexkin_core::{Colour, RegionSet};
 
 use super::carriers::Carriers;
 use super::{Bits, Graph, Layout};
 use crate::control::Deadline;
+use crate::simd::dispatch;
 
 const MAX_FULLS: usize = 8;
 const MAX_SEMIS: usize = 20;
@@ -119,7 +119,7 @@ impl<B: Bits> Connections<B> {
             }
             _ => None,
         };
-        dispatch!(Level::new(), _simd => self.process_queue(goal));
+        dispatch!(_simd => self.process_queue(goal));
     }
 
     /// It and all that it calls are inlined into a `dispatch!`, for vectors and a population count.

@@ -12,13 +12,14 @@
 #![allow(clippy::needless_range_loop, reason = "a cell is indexed alike in several planes")]
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, Simd, dispatch, f32x16};
+use fearless_simd::{Simd, f32x16};
 
 use super::groups::Groups;
 use super::neighbourhood::{Axis, Neighbourhood};
 use super::planes::{Planes, Vector, add_to, larger, load, load_part, parts, store, store_part};
 use super::shape::{FURTHER_PLANES, GATHERED};
 use super::{Features, Shape};
+use crate::simd::dispatch;
 
 /// Keeps a sum over neighbours about as large as one of them.
 pub(super) const SUM_SCALE: f32 = 0.3;
@@ -199,7 +200,7 @@ pub(super) fn aggregate(shape: &Shape, graph: Graph<'_>, trunk: &mut Planes) {
     fn dot<S: Simd>([one, other]: [[S::f32s; 2]; 2]) -> S::f32s {
         one[0].mul_add(other[0], one[1] * other[1])
     }
-    dispatch!(Level::new(), simd => each(simd, shape.width, graph, trunk));
+    dispatch!(simd => each(simd, shape.width, graph, trunk));
 }
 
 /// Each channel's maximum over the cells, for as many planes as `maxima` has vectors.
@@ -221,7 +222,7 @@ pub(super) fn max_pool(planes: &Planes, cells: usize, maxima: &mut [Vector]) {
             store(found[0].max(found[1]).max(found[2].max(found[3])), maximum);
         }
     }
-    dispatch!(Level::new(), simd => each(simd, planes, cells, maxima));
+    dispatch!(simd => each(simd, planes, cells, maxima));
 }
 
 /// Each channel's sum over some cells, times `scale`.
@@ -248,5 +249,5 @@ pub(super) fn sum_pool(
             store(sum * scale, output);
         }
     }
-    dispatch!(Level::new(), simd => each(simd, planes, cells, scale, sums));
+    dispatch!(simd => each(simd, planes, cells, scale, sums));
 }

@@ -3,7 +3,7 @@
 #![allow(clippy::needless_range_loop, reason = "a cell is indexed alike in several planes")]
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, Simd, dispatch, f32x16};
+use fearless_simd::{Simd, f32x16};
 
 use super::Shape;
 use super::aggregate::{
@@ -14,6 +14,7 @@ use super::groups::Groups;
 use super::neighbourhood::Neighbourhood;
 use super::planes::{Planes, Vector, add_to, load, load_part, parts, store, store_part};
 use super::shape::GATHERED;
+use crate::simd::dispatch;
 
 /// The gradient of a maximum goes to whichever input it was.
 #[inline(always)]
@@ -59,7 +60,7 @@ pub(super) fn aggregate_backward(
             pool_groups_backward(simd, groups, planes, stream.plane_mut(plane));
         }
     }
-    dispatch!(Level::new(), simd => each(simd, shape.width, graph, trunk, stream));
+    dispatch!(simd => each(simd, shape.width, graph, trunk, stream));
 }
 
 /// Hands the gradients of each cell's sums and harmonics to its neighbours.
@@ -159,7 +160,7 @@ pub(super) fn max_pool_backward(
             }
         }
     }
-    dispatch!(Level::new(), simd => each(simd, values, cells, [maxima, gradients], sums));
+    dispatch!(simd => each(simd, values, cells, [maxima, gradients], sums));
 }
 
 /// Adds the gradient of a scaled sum to each cell that was in it.
@@ -189,5 +190,5 @@ pub(super) fn relu_backward(gradients: &mut [Vector], outputs: &[Vector]) {
             store(load(simd, output).simd_gt(zero).select(load(simd, gradient), zero), gradient);
         }
     }
-    dispatch!(Level::new(), simd => each(simd, gradients, outputs));
+    dispatch!(simd => each(simd, gradients, outputs));
 }

@@ -3,7 +3,7 @@
 //! A cell has a row of distances, one lane for each colour and region, so all are relaxed at once.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, Simd, dispatch, u8x32};
+use fearless_simd::{Simd, u8x32};
 use hexkin_core::{Cell, Colour, Position, Stone};
 
 use super::BoardFeatures;
@@ -11,6 +11,7 @@ use super::board_features::{Join, REGIONS_EACH};
 use super::neighbourhood::Neighbourhood;
 use super::open_links::OpenLinks;
 use super::planes::Planes;
+use crate::simd::dispatch;
 
 pub(super) const FAR: u8 = u8::MAX;
 /// A way that winds to and fro more often than this is measured too long, which does no harm.
@@ -159,7 +160,7 @@ impl Distances {
 
     /// Bellman-Ford, in sweeps to and fro.
     fn relax(&mut self, board_features: &BoardFeatures, bridges: &[[Cell; 2]]) {
-        dispatch!(Level::new(), simd => self.sweep(simd, board_features, bridges));
+        dispatch!(simd => self.sweep(simd, board_features, bridges));
     }
 
     #[inline(always)]

@@ -6,9 +6,10 @@
 #![allow(clippy::needless_range_loop, reason = "a tile is indexed alike in several arrays")]
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, Simd, dispatch, f32x16};
+use fearless_simd::{Simd, f32x16};
 
 use super::planes::{LANES, Planes, TILE, Vector, add_to, larger, load, store};
+use crate::simd::dispatch;
 
 /// What becomes of a product.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -112,7 +113,7 @@ pub(super) fn multiply(
             }
         }
     }
-    dispatch!(Level::new(), simd => in_tiles(simd, input, weights, bias, output, mode));
+    dispatch!(simd => in_tiles(simd, input, weights, bias, output, mode));
 }
 
 #[inline(always)]
@@ -182,7 +183,7 @@ pub(super) fn add_transposed_product(
             }
         }
     }
-    dispatch!(Level::new(), simd => in_tiles(simd, left, right, width, sum));
+    dispatch!(simd => in_tiles(simd, left, right, width, sum));
 }
 
 #[inline(always)]
@@ -241,7 +242,7 @@ pub(super) fn add_row_product(input: &[Vector], weights: &[Vector], output: &mut
             add_to(simd, (sums[0] + sums[1]) + (sums[2] + sums[3]), output);
         }
     }
-    dispatch!(Level::new(), simd => by_columns(simd, input, weights, output));
+    dispatch!(simd => by_columns(simd, input, weights, output));
 }
 
 /// Adds the outer product of two rows to `sum`.
@@ -255,7 +256,7 @@ pub(super) fn add_outer_product(left: &[Vector], right: &[Vector], sum: &mut [Ve
             }
         }
     }
-    dispatch!(Level::new(), simd => by_rows(simd, left, right, sum));
+    dispatch!(simd => by_rows(simd, left, right, sum));
 }
 
 /// Brings the singular values of a matrix near 1, by the quintic Newton-Schulz iteration of Muon.

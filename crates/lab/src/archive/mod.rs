@@ -158,13 +158,11 @@ fn without_move_of_resigning(game: &Game) -> Game {
 
 /// Whether a player never moved. A game that the first move ends on the board was played.
 fn is_unplayed(game: &Game) -> bool {
-    // Few games need more than this, and a replay of each would take as long as reading it.
-    let start = game.after(2);
-    let have_both_moved = |game: &Game| {
-        let movers = game.movers();
-        movers.iter().any(|&(seat, _)| seat != movers[0].0)
-    };
-    game.position().outcome().is_none() && !have_both_moved(&start) && !have_both_moved(game)
+    // Without hooks the seats take turns, and a replay of each game would take as long as reading it.
+    let (rules, count) = (game.rules(), game.moves().len());
+    let is_long = !rules.has_hooks() && count > usize::from(rules.spec().handicap()) + 1;
+    let have_both_moved = || game.movers().array_windows().any(|[(one, _), (next, _)]| one != next);
+    game.position().outcome().is_none() && !is_long && !have_both_moved()
 }
 
 /// An SGF property of the whole game.

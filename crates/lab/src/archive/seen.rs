@@ -1,9 +1,8 @@
 //! Telling a second copy of a game from another game with the same moves.
 
 use std::collections::BTreeSet;
-use std::fmt::Debug;
 
-use hexkin_core::{Game, Notes, Winner, checksum};
+use hexkin_core::{Game, Move, Notes, Winner, checksum};
 
 use super::property;
 
@@ -33,19 +32,34 @@ impl SeenGames {
             return !self.labelled.contains(&contents) && self.unlabelled.insert(contents);
         }
         self.labelled.insert(contents);
-        self.labels.insert(hash((contents, date, ids))) && !self.unlabelled.remove(&contents)
+        self.labels.insert(hash(hash(contents, &[date]), &ids))
+            && !self.unlabelled.remove(&contents)
     }
 }
 
 /// A hash of the rules, the players, the event, the moves and the winner.
 fn contents(game: &Game, notes: &Notes) -> u64 {
-    let players = [&notes.first, &notes.second].map(|name| name.as_deref().map(str::trim));
-    let winner = game.winner().and_then(Winner::seat);
-    // Its cells say nothing of a second move that is a swap.
-    let moves = (checksum::of_moves(game.moves()), game.moves().get(1));
-    hash((game.rules().spec().to_string(), players, property(notes, "EV"), moves, winner))
+    let [first, second] = [&notes.first, &notes.second].map(|name| name.as_deref().map(str::trim));
+    let winner = game.winner().and_then(Winner::seat).map(|seat| ["first", "second"][seat.index()]);
+    // A checksum of moves does not tell the two swaps from a pass.
+    let swap = match game.moves().get(1) {
+        Some(Move::Swap) => Some("sides"),
+        Some(Move::SwapPieces) => Some("pieces"),
+        _ => None,
+    };
+    let spec = game.rules().spec().to_string();
+    hash(
+        checksum::of_moves(game.moves()),
+        &[Some(&spec), first, second, property(notes, "EV"), winner, swap],
+    )
 }
 
-fn hash(value: impl Debug) -> u64 {
-    checksum::of_bytes(format!("{value:?}").as_bytes())
+/// Of an earlier hash and some texts.
+fn hash(earlier: u64, texts: &[Option<&str>]) -> u64 {
+    let mut hash = earlier;
+    for text in texts {
+        hash = hash.rotate_left(5).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+            ^ text.map_or(0, |text| checksum::of_bytes(text.as_bytes()));
+    }
+    hash
 }
