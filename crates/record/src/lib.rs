@@ -29,6 +29,7 @@ mod sgf;
 mod text;
 mod transposed;
 mod write;
+mod written;
 
 pub use entry::Entry;
 pub use explorer::{Continuation, Explored, Explorer, Listing};
@@ -38,7 +39,8 @@ pub use list::layout::{LINES_IN_DOUBT, Lines};
 pub use named_game::NamedGame;
 pub use page_link::is_page_link;
 pub use read::{Games, ReadError, read_games};
-pub use write::{Format, WriteError, Written};
+pub use write::Format;
+pub use written::{WriteError, Written};
 
 /// The game of all the other programs' formats that name none.
 const HEX: &str = "hex";

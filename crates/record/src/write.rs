@@ -3,7 +3,7 @@
 use hexkin_core::{Concession, Move};
 
 use crate::limits::{self, MAX_BYTES, MAX_WRITTEN_BYTES};
-use crate::{Entry, HEX, json, link, list, sgf};
+use crate::{Entry, HEX, WriteError, Written, json, link, list, sgf};
 
 /// A way to write a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,41 +17,6 @@ pub enum Format {
     Moves,
     /// A link to HexWorld.
     Link,
-}
-
-/// A game in one format.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Written {
-    /// The text, with its line end.
-    pub text: String,
-    /// What the entry's source held and this text does not.
-    pub left_out: Vec<String>,
-}
-
-/// A game that a format cannot hold at all.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum WriteError {
-    /// The format has no set-up stones.
-    #[error("a game from a set-up position can be written only as JSON or SGF")]
-    Setup,
-    /// HexWorld does not have this game.
-    #[error("HexWorld has no board for {0}")]
-    NoLink(String),
-    /// The tree is deeper than any that is read back from SGF.
-    #[error("SGF takes variations {} levels deep at most; write JSON", sgf::MAX_DEPTH)]
-    TooDeep,
-    /// The tree has more nodes or marks than any that is read back from SGF.
-    #[error(
-        "SGF takes {} nodes at most, and {} cells that are set up or marked; write JSON",
-        sgf::MAX_NODES,
-        sgf::MAX_POINTS
-    )]
-    TooManyNodes,
-    /// The text would be longer than this many bytes, and so could not be read back.
-    #[error("the game would take up more than {} MiB, which is too much to read back", .0 >> 20)]
-    TooLarge(usize),
 }
 
 impl Entry {

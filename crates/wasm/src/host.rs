@@ -48,7 +48,7 @@ struct Closed;
 
 impl std::fmt::Display for Closed {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str("this is no longer open")
+        f.write_str("this is not open in this tab")
     }
 }
 

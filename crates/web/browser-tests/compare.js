@@ -53,4 +53,8 @@ test("rules are written beside their board, with a mistake in its place, and the
   await button(page, "Play").click();
   await heading(page, "Your move");
   assert.equal(await page.locator(".board .cell").count(), 6);
+  await page.evaluate(() => (location.hash = "#/rules"));
+  await button(page, "Start again").click();
+  await button(page, "Yes, drop this text").click();
+  await page.waitForFunction(() => document.querySelector("textarea").value.startsWith("# A game for hexkin"));
 });

@@ -72,11 +72,13 @@ test("a game survives a reload, and goes to and fro by link", async (t) => {
   const other = await visit(t, await linkOn(one));
   await cell(other, "a1", ".blue").waitFor();
   await play(other, "b2");
-  await one.goto(await linkOn(other));
-  await cell(one, "b2", ".red").waitFor();
-  await one.getByRole("link", { name: "history" }).click();
-  await one.getByText("2 moves").waitFor();
-  assert.equal(await one.locator(".entries li").count(), 1);
+  const newTab = await one.context().newPage();
+  await newTab.goto(await linkOn(other));
+  await cell(newTab, "b2", ".red").waitFor();
+  await newTab.getByRole("link", { name: "history" }).click();
+  await newTab.getByText("2 moves").waitFor();
+  assert.equal(await newTab.locator(".entries li").count(), 1);
+  await one.bringToFront();
 
   const sent = await linkOn(other);
   await one.goto(sent.slice(0, -9));

@@ -7,16 +7,20 @@ import { button, rules, warning } from "./widgets.js";
 
 /** @typedef {{ name: string, text: string }} RuleFile */
 
-/** @returns {Promise<RuleFile>} That of the game that is chosen, or else one to begin from. */
-async function freshFile() {
-  await fetchCatalogue();
-  return /** @type {RuleFile} */ (await post("lobby", { do: "ruleText", spec: spec() }));
+/**
+ * @param {string | null} spec The game whose rule file to take, if it has one.
+ * @returns {Promise<RuleFile>}
+ */
+function fileOf(spec) {
+  return /** @type {Promise<RuleFile>} */ (post("lobby", { do: "ruleText", spec }));
 }
 
 /** @returns {Promise<() => Page>} */
 export async function editorPage() {
   const kept = preference("rules");
-  let file = kept ? { name: preference("rules name") ?? "variant", text: kept } : await freshFile();
+  let file = kept
+    ? { name: preference("rules name") ?? "variant", text: kept }
+    : await fetchCatalogue().then(spec).then(fileOf);
   /** The last board that could be drawn stays while the text has a mistake. */
   let board = /** @type {{ picture: Described, sheet: RuleSheet } | null} */ (null);
   let mistake = /** @type {DraftAnswer} */ ({});
@@ -45,7 +49,7 @@ export async function editorPage() {
   }
 
   function reset() {
-    if (isResetting) return freshFile().then(edit, report);
+    if (isResetting) return fileOf(null).then(edit, report);
     isResetting = true;
     return redraw();
   }

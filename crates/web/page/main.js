@@ -38,7 +38,11 @@ function closedPage(reason) {
   const way =
     hello.isHost &&
     h("p", {}, "Games and unsaved studies are kept in the ", h("a", { href: "#/history" }, "history"), ".");
-  const draw = () => h("main.narrow", {}, h("section.card.stack", {}, h("h1.sentence", {}, reason), way));
+  const advice =
+    isPublished &&
+    location.hash.startsWith("#/room/") &&
+    h("p", {}, "This address works only in the tab that made it. To share a game, copy the link beside its board.");
+  const draw = () => h("main.narrow", {}, h("section.card.stack", {}, h("h1.sentence", {}, reason), advice, way));
   return { section: "", title: () => "Closed", draw };
 }
 

@@ -123,3 +123,12 @@ fn very_many_openings_are_mapped_by_their_first_step() {
     let moves = map["moves"].as_array().unwrap();
     assert!(map["is_sample"] == true && (1000..1100).contains(&moves.len()), "{}", moves.len());
 }
+
+#[test]
+fn a_changed_goal_reads_as_one_of_a_plain_list() {
+    let sandbox = Sandbox::new();
+    sandbox.write("fork.toml", "base = 'havannah'\n[goals.fork]\ncount = 4");
+    let text =
+        sandbox.run("rules fork.toml:5").ok().split_whitespace().collect::<Vec<&str>>().join(" ");
+    assert!(text.contains("(ring), or join any 4 sides, not counting corners (fork)."), "{text}");
+}

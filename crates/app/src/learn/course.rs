@@ -208,7 +208,7 @@ impl Course {
         if stream.next.is_none() {
             let seed = Course::set_after(&context, &rules, stream.seed);
             let find = async move |control: &Control| {
-                Ok((seed, Lesson::find_puzzles(&rules, seed, control, |_| ()).await))
+                Ok((seed, Lesson::of_puzzles_in_slices(&rules, seed, control, |_| ()).await))
             };
             stream.next = Some(Job::start(&*context.workers, Control::new(), find));
         } else if stream.is_wanted

@@ -4,6 +4,7 @@ mod attempt;
 mod course;
 mod practice;
 mod puzzles;
+mod search;
 mod text;
 
 use hexkin_core::{Cell, Game, Move, Record, Winner};
@@ -12,6 +13,7 @@ use hexkin_engine::{Control, Grade, Solver};
 pub use attempt::{Attempt, AttemptEvent, AttemptStage};
 pub use course::Course;
 pub use practice::Practice;
+pub use search::find_puzzles;
 pub use text::LessonError;
 
 /// A few exercises on one theme.

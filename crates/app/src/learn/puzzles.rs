@@ -43,10 +43,10 @@ impl Lesson {
         control: &Control,
         report: impl Fn(usize),
     ) -> Vec<Lesson> {
-        pollster::block_on(Lesson::find_puzzles(rules, seed, control, report))
+        pollster::block_on(Lesson::of_puzzles_in_slices(rules, seed, control, report))
     }
 
-    pub(crate) async fn find_puzzles(
+    pub(crate) async fn of_puzzles_in_slices(
         rules: &Rules,
         seed: u64,
         control: &Control,

@@ -76,10 +76,14 @@ pub fn choice(rules: &Rules) -> Value {
 }
 
 /// The text that the editor begins with: the game's own rule file, or else the template.
-pub fn rule_text(game: &GameType) -> Value {
-    let template = || hexkin_rule_file::TEMPLATE.replace("GAME", game.name());
-    let name = if game.rule_file().is_some() { game.short_name() } else { "variant" };
-    json!({ "name": name, "text": game.rule_file().map_or_else(template, str::to_owned) })
+pub fn rule_text(registry: &Registry, game: Option<GameType>) -> Value {
+    match game.as_ref().and_then(|game| Some((game.short_name(), game.rule_file()?))) {
+        Some((name, text)) => json!({ "name": name, "text": text }),
+        None => {
+            let base = game.as_ref().or(registry.games().first()).map_or("GAME", GameType::name);
+            json!({ "name": "variant", "text": hexkin_rule_file::TEMPLATE.replace("GAME", base) })
+        }
+    }
 }
 
 /// The board of a rule file that is being written, or else its mistake.

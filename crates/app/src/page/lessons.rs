@@ -40,7 +40,7 @@ impl LessonsRoom {
                 &shared,
                 &rules,
                 seed,
-                Lesson::find_puzzles(&rules, seed, control, searched).await,
+                Lesson::of_puzzles_in_slices(&rules, seed, control, searched).await,
             )
         });
         Ok(LessonsRoom { empty, course, are_puzzles, rules: sheet })

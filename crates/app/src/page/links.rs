@@ -50,8 +50,11 @@ impl Lobby<'_> {
         if is_saved {
             let store = &context.storage.store;
             earlier.iter().for_each(|played| self.0.close(&played.path));
-            // One that is open elsewhere stays, until a later link finds it free.
-            let free = earlier.iter().filter(|played| store.claim(&played.path).is_some());
+            // A link often opens in a new tab. If play goes on in the old one, that saves its game again.
+            let is_free = |played: &&PlayedGame| {
+                context.is_published() || store.claim(&played.path).is_some()
+            };
+            let free = earlier.iter().filter(is_free);
             free.for_each(|played| store.remove(&played.path));
         }
         Ok(answer)

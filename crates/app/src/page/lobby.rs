@@ -22,7 +22,7 @@ use crate::play::Table;
 use crate::rating::{Rating, Unrated};
 use crate::store::{Draft, ListedDraft, PlayedGame, SavedGame};
 use crate::study::AnalysisBoard;
-use crate::text::{counted, player_name};
+use crate::text::counted;
 use crate::{Context, Reply};
 
 #[derive(Deserialize)]
@@ -37,7 +37,7 @@ enum Request {
     Puzzles { spec: String },
     Compare { specs: Vec<String> },
     RuleFile { name: String, text: String },
-    RuleText { spec: String },
+    RuleText { spec: Option<String> },
     Draft { name: String, text: String },
     History,
     DownloadPlayed,
@@ -81,7 +81,9 @@ impl Lobby<'_> {
                 registry.adopt(game.clone());
                 Ok(json!({ "name": game.name() }))
             }
-            Request::RuleText { spec } => Ok(catalogue::rule_text(&registry.game(&spec)?)),
+            Request::RuleText { spec } => {
+                Ok(catalogue::rule_text(registry, spec.and_then(|spec| registry.game(&spec).ok())))
+            }
             Request::Draft { name, text } => Ok(catalogue::draft(registry, &name, &text)),
             Request::DownloadPlayed => {
                 let line =
@@ -144,7 +146,7 @@ impl Lobby<'_> {
                     .into_iter()
                     .find(|draft| id_of(&draft.path) == id);
                 self.find_or_open(
-                    &found.context("that study has been saved or discarded")?.path,
+                    &found.context("this has been replaced or discarded since then")?.path,
                     |path| {
                         let board = AnalysisBoard::new(
                             context,
@@ -220,7 +222,7 @@ impl Lobby<'_> {
                 "id": id_of(&game.path),
                 "time": seconds(game.time),
                 "spec": game.game,
-                "names": game.players.each_ref().map(|spec| player_name(spec)),
+                "names": game.names(),
                 "moves": game.moves,
                 "result": game.result(),
                 "isOver": game.winner.is_some(),

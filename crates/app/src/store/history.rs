@@ -12,6 +12,7 @@ use hexkin_record::Entry;
 use super::saved_game::SavedGame;
 use super::{GAMES, Storage, passing_over, v1};
 use crate::rating::{MIN_CELLS, MIN_CELLS_OF_OLD_GAMES, Rating, Ratings, Unrated, check_board};
+use crate::text::player_name;
 
 /// A game in the history, as its file sums it up.
 #[derive(Clone, Debug)]
@@ -85,6 +86,14 @@ impl PlayedGame {
         entry.notes.first.get_or_insert(first);
         entry.notes.second.get_or_insert(second);
         Ok(entry)
+    }
+
+    /// The players' names, by seat.
+    pub(crate) fn names(&self) -> [String; 2] {
+        Seat::BOTH.map(|seat| match self.players[0] == self.players[1] {
+            true => format!("Player {}", seat.index() + 1),
+            false => player_name(&self.players[seat.index()]),
+        })
     }
 
     /// Its result in a word or two: for the person, where just one played.

@@ -42,7 +42,11 @@ impl WinCondition for AnyOf {
     }
 
     fn describe(&self) -> GoalDescription {
-        describe_parts(&self.goals, "or", Shape::AnyOf)
+        // In words, alternatives within alternatives are just one list.
+        let ways = |goal: &Goal| if goal.text.is_some() { vec![goal.clone()] } else { goal.ways() };
+        let listed =
+            describe_parts(&Vec::from_iter(self.goals.iter().flat_map(ways)), "or", Shape::AnyOf);
+        GoalDescription { text: listed.text, ..describe_parts(&self.goals, "or", Shape::AnyOf) }
     }
 
     fn on_board(&self, old: &Board, new: &Board) -> Result<Goal, SetupError> {

@@ -25,6 +25,7 @@ impl Join {
         let text = match count {
             1 => format!("reach {}", listed(names, "or")),
             _ if needs_all => format!("join {}", listed(names, "and")),
+            _ if let Some(kind) = kind_of(board, regions) => format!("join any {count} {kind}"),
             _ => format!("join any {count} of {}", listed(names, "and")),
         };
         Ok(Join { regions, count, needs_all, text })
@@ -46,6 +47,23 @@ impl Join {
         let touched = touched & self.regions;
         if self.needs_all { touched == self.regions } else { touched.has_at_least(self.count) }
     }
+}
+
+/// "sides", if the regions are all of the board's `side1`, `side2` and so on.
+fn kind_of(board: &Board, regions: RegionSet) -> Option<String> {
+    let stem = |region: usize| {
+        board.regions()[region].name().trim_end_matches(|c: char| c.is_ascii_digit())
+    };
+    let all_of = |kind: &str| {
+        (0..board.regions().len()).filter(|&region| stem(region) == kind).collect::<RegionSet>()
+    };
+    let kind = stem(regions.iter().next()?);
+    let corners = all_of("corner");
+    let is_apart = |cell: &Cell| board.regions_at(*cell) & regions == RegionSet::EMPTY;
+    let are_corners_apart = corners != RegionSet::EMPTY
+        && corners.iter().flat_map(|corner| board.regions()[corner].cells()).all(is_apart);
+    let note = if are_corners_apart { ", not counting corners" } else { "" };
+    (all_of(kind) == regions && !kind.is_empty()).then(|| format!("{kind}s{note}"))
 }
 
 impl WinCondition for Join {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::{ComparisonResult, Estimate, GameResult, Length};
+use crate::{Estimate, GameResult, Length};
 
 /// What an [`Archive`](crate::Archive) holds.
 #[derive(Clone, Debug, Serialize)]
@@ -78,21 +78,4 @@ pub struct RatingBand {
     pub length: Length,
     /// How many games each kind of win or concession ended.
     pub wins_by: BTreeMap<String, u64>,
-}
-
-impl ComparisonResult {
-    /// Shows an archive's figures beside its own, for the specs that both have.
-    #[must_use]
-    pub fn beside(mut self, archive: &ArchiveResult) -> ComparisonResult {
-        for result in &self.results {
-            let same = archive.results.iter().find(|games| games.figures.game == result.game);
-            self.archive.extend(same.cloned());
-        }
-        if self.archive.is_empty() {
-            self.warnings
-                .push("The archive has no finished game of any of these specs.".to_owned());
-        }
-        self.warnings.extend(archive.warnings.iter().map(|warning| format!("Archive: {warning}")));
-        self
-    }
 }

@@ -8,8 +8,8 @@ use hexkin_core::words::percent;
 use super::differences::{Claim, Standing};
 use super::flaws::favoured;
 use super::pairs::{Bar, Pair, Unfit, unfit};
+use crate::figure::Unit;
 use crate::header::Header;
-use crate::output::Unit;
 use crate::{Flaw, FlawKind, GameResult};
 
 /// What a designer cares about, from the most. Any other measure comes last.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use hexkin_core::{Board, Colour, Game, RegionSet, Rules};
 
-use super::result::Varieties;
+use super::figures::Varieties;
 use super::spread;
 use super::summary::{PARTS, Summary, alternatives};
 use crate::repeats::Repeats;

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::pairs::{Pair, meant, unfit};
 use super::trend::Trend;
-use crate::output::{Measure, Test};
+use crate::figure::{Measure, Test};
 use crate::plan::Plan;
 use crate::stats::{SIGNIFICANCE, holm};
 use crate::{Estimate, PlayerResults};

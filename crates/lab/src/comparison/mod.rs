@@ -4,6 +4,7 @@ mod conclusions;
 mod details;
 mod differences;
 mod examples;
+mod figures;
 mod flaws;
 mod learning;
 mod mirror;
@@ -33,11 +34,10 @@ use crate::{Contestant, LabError, Runner, saved_seed};
 pub(crate) use conclusions::names;
 pub(crate) use details::Details;
 pub use differences::{Difference, Unsettled};
+pub use figures::{Depth, GameResult, Length, Neighbours, Opening, PlayerResults, Rung, Tension};
 pub use flaws::{Flaw, FlawKind};
 use learning::Learning;
-pub use result::{
-    ComparisonResult, Depth, GameResult, Length, Neighbours, Opening, PlayerResults, Rung, Tension,
-};
+pub use result::ComparisonResult;
 pub use solved::Solved;
 pub(crate) use summary::Summary;
 pub(crate) use tally::ComparisonTally;

@@ -2,7 +2,8 @@
 
 use hexkin_core::{Colour, Goal, WinCondition};
 
-use crate::output::{Figure, Measure, Test, WINS, measures};
+use crate::figure::{Figure, Measure, Test};
+use crate::measures::{WINS, measures};
 use crate::stats::rate;
 use crate::{Estimate, PlayerResults};
 

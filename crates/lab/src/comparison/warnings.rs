@@ -2,8 +2,8 @@
 
 use hexkin_core::{Seat, Winner};
 
+use crate::figure::{Figure, Unit};
 use crate::header::Header;
-use crate::output::{Figure, Unit};
 use crate::repeats::Variety;
 use crate::{Estimate, GameResult, PlayerResults};
 

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use super::figure::{Figure, Measure, Test, Unit};
+use crate::figure::{Figure, Measure, Test, Unit};
 use crate::{ArchivedGames, GameResult, Opening, RatingBand};
 
 pub(super) const NOTE: &str =

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use hexkin_draw::escape_markup;
 
-use super::figure::{Figure, Test, Unit};
+use crate::figure::{Figure, Test, Unit};
 use crate::{Estimate, Rung};
 
 const MAX_BARS: u64 = 40;

@@ -2,8 +2,9 @@
 
 use hexkin_core::words::printable;
 
+use super::Sheet;
 use super::strength::BY_STRENGTH;
-use super::{Figure, Sheet};
+use crate::figure::Figure;
 
 /// A spreadsheet would run a name that begins like a formula.
 fn as_text(name: &str) -> String {

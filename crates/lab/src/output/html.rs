@@ -4,11 +4,11 @@ use hexkin_core::Game;
 use hexkin_draw::escape_markup as escape;
 use hexkin_draw::{Picture, result_text};
 
-use super::figure::{Figure, Measure, Test, Unit};
-use super::measures::{COMPETENCE, WINS};
 use super::sheet::Conclusion;
 use super::strength::{self, BY_STRENGTH};
 use super::{Sheet, charts, sizes};
+use crate::figure::{Figure, Measure, Test, Unit};
+use crate::measures::{COMPETENCE, WINS};
 use crate::{Flaw, GameResult};
 
 /// What each section's figures mean, for a reader who has only the page.

@@ -3,19 +3,17 @@
 mod archives;
 mod charts;
 mod csv;
-mod figure;
 mod html;
 mod markdown;
-mod measures;
 mod sheet;
 mod sizes;
 mod strength;
 mod table;
 mod text;
 
+use crate::figure::Measure;
+use crate::measures::measures;
 use crate::{ComparisonResult, MatchResult, PlayerResults, RunResult};
-pub(crate) use figure::{Figure, Measure, Test, Unit};
-pub(crate) use measures::{WINS, measures};
 use sheet::Sheet;
 pub use table::Table;
 

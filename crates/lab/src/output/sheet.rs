@@ -2,10 +2,10 @@
 
 use hexkin_core::words::listed;
 
-use super::figure::{Figure, Measure, Test, Unit};
-use super::measures::measures;
 use super::{archives, strength};
 use crate::comparison::{Trend, names, trends};
+use crate::figure::{Figure, Measure, Test, Unit};
+use crate::measures::measures;
 use crate::{
     ArchiveResult, ArchivedGames, ComparisonResult, Estimate, Flaw, Forfeit, GameResult,
     MatchResult, SprtResult,

@@ -4,9 +4,9 @@ use hexkin_core::words::printable;
 use hexkin_draw::escape_markup;
 
 use super::charts::Scale;
-use super::figure::{Figure, Measure};
 use super::sheet::Sheet;
 use crate::Estimate;
+use crate::figure::{Figure, Measure};
 
 const PLOTTED: [&str; 4] = ["first_score", "draw_rate", "length", "settled"];
 /// The characters of a plot in text.

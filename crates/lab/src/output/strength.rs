@@ -3,9 +3,9 @@
 use hexkin_draw::escape_markup;
 
 use super::charts::Scale;
-use super::figure::{Figure, Measure, Test, Unit};
 use crate::Estimate;
 use crate::comparison::Trend;
+use crate::figure::{Figure, Measure, Test, Unit};
 
 pub(super) const BY_STRENGTH: &str = "Weakest player to strongest";
 /// The height of one player's interval in a plot, in pixels.

@@ -4,7 +4,8 @@ use hexkin_core::words::printable;
 use hexkin_draw::{TextStyle, paragraph};
 
 use super::sheet::{Conclusion, sections};
-use super::{Measure, Sheet, Table, sizes};
+use super::{Sheet, Table, sizes};
+use crate::figure::Measure;
 
 pub(super) fn table(columns: &[String], measures: &[Measure], width: usize) -> String {
     let mut table = Table::new();

@@ -86,7 +86,7 @@ pub fn read_games<'a>(input: impl Read + 'a, registry: &'a Registry) -> Games<'a
         fallback: None,
         expected: None,
         lines: None,
-        limits: (MAX_OWN_BYTES, sgf::MAX_NODES),
+        limits: (MAX_OWN_BYTES, limits::MAX_NODES),
         passes_cursor: true,
         skipped: Warnings::default(),
         scanner: Scanner::default(),

@@ -13,10 +13,8 @@ use super::{Context, colours_alternate, date, result};
 use crate::Entry;
 use crate::entry::{LATE_SWAP, moves_after_the_end};
 use crate::fault::{Fault, Problem, Warnings, refused_move};
+use crate::limits::MAX_POINTS;
 use crate::text::{after, run_of};
-
-/// A rectangle is a few bytes in the file, and may be thousands of cells in memory.
-pub(crate) const MAX_POINTS: usize = 1_000_000;
 
 /// The end of a line, as far as it has been read.
 #[derive(Clone, Copy)]

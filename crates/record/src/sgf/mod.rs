@@ -13,8 +13,7 @@ use hexkin_core::{Registry, Rules};
 
 use crate::fault::{Fault, Parsed, Warnings};
 pub(crate) use dialect::GO;
-pub(crate) use import::MAX_POINTS;
-pub(crate) use syntax::{MAX_DEPTH, MAX_NODES, starts, starts_with_game_info};
+pub(crate) use syntax::{starts, starts_with_game_info};
 pub(crate) use write::write;
 
 /// SGF's number for Hex, which is the only one of these games that has one.

@@ -7,11 +7,10 @@ use memchr::{memchr2, memmem, memrchr};
 
 use super::properties::{Kind, split_at_colons};
 use crate::fault::{Fault, Warnings};
+use crate::limits::{MAX_DEPTH, MAX_NODES};
 use crate::list::may_hold_move;
 use crate::text::{after, decode, line_length, run_of};
 
-pub(crate) const MAX_DEPTH: usize = 10_000;
-pub(crate) const MAX_NODES: usize = 1_000_000;
 pub(super) const MAX_NAME: usize = 64;
 /// The properties that only a game's first node has.
 const ROOT_ONLY: [&str; 6] = ["FF", "GM", "SZ", "AP", "CA", "HK"];

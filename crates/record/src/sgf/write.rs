@@ -6,9 +6,9 @@ use hexkin_core::{Colour, Concession, GameTree, Stone};
 use super::dialect::Dialect;
 use super::properties::{Kind, SETUP, is_structural, split_at_colons};
 use super::result::tag;
-use super::syntax::{MAX_DEPTH, MAX_NAME, MAX_NODES, name_of};
-use super::{HEX_NUMBER, MAX_POINTS, VERSION, colours_alternate, date, result};
-use crate::limits::OWN_SGF_START;
+use super::syntax::{MAX_NAME, name_of};
+use super::{HEX_NUMBER, VERSION, colours_alternate, date, result};
+use crate::limits::{MAX_DEPTH, MAX_NODES, MAX_POINTS, OWN_SGF_START};
 use crate::{HEX, WriteError, Written};
 
 /// `GM` for the games that SGF has no number for. With none, a file would be one of Go.

@@ -1,9 +1,7 @@
 //! `puzzle`: positions with exactly one winning move.
 
-mod search;
-
 use anyhow::Result;
-use hexkin_app::learn::{Course, Lesson};
+use hexkin_app::learn::{Course, Lesson, find_puzzles};
 use hexkin_core::{Record, Registry};
 use hexkin_engine::Puzzle;
 use hexkin_tui::{Start, is_on_terminal};
@@ -46,7 +44,7 @@ impl Args {
         let (screen, bar) = (output::screen(), progress::counter("games searched for puzzles")?);
         let mut puzzles: Vec<Puzzle> = Vec::new();
         let (wanted, threads) = (self.count.unwrap_or(1) as usize, self.threads.count());
-        let found = search::find(
+        let found = find_puzzles(
             &rules,
             seed,
             wanted,

@@ -39,7 +39,10 @@ impl Results {
 }
 
 /// Gives `take` the puzzles of the seed's games, in the order of those games.
-pub fn find(
+///
+/// # Errors
+/// If the board has no more puzzles to give, or a puzzle cannot be taken.
+pub fn find_puzzles(
     rules: &Rules,
     seed: u64,
     wanted: usize,

@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use hexkin_core::Winner;
 
-use super::figure::{Figure, Measure, Test, Unit};
+use crate::figure::{Figure, Measure, Test, Unit};
 use crate::repeats::MAX_FINGERPRINTED;
 use crate::{Estimate, GameResult, Tension};
 
 pub(crate) const WINS: &str = "How games are won";
-pub(super) const COMPETENCE: &str = "The network's competence";
+pub(crate) const COMPETENCE: &str = "The network's competence";
 
 struct Rows<'a> {
     results: &'a [GameResult],
