@@ -21,12 +21,14 @@ const FILES: &[(&str, &str)] = files![
     "history.js",
     "home.js",
     "lessons.js",
+    "local.js",
     "main.js",
     "openings.js",
     "overlay.js",
     "play.js",
     "review.js",
     "room.js",
+    "storage.js",
     "study.js",
     "tree.js",
     "widgets.js",
@@ -43,10 +45,8 @@ const STYLE: (&str, &str) = (
     ),
 );
 
-/// Only a published page has these, which stand in for the server.
-const PUBLISHED: &[(&str, &str)] = &[
-    ("local.js", include_str!("../page/local.js")),
-    ("storage.js", include_str!("../page/storage.js")),
+/// A published page runs these in the place of the server.
+const WORKERS: [(&str, &str); 2] = [
     ("worker.js", include_str!("../workers/worker.js")),
     ("offline.js", include_str!("../workers/offline.js")),
 ];
@@ -59,22 +59,24 @@ const PUBLISHED_START: &str = r#"<html lang="en" data-published>
     <link rel="modulepreload" href="storage.js" />
     <link rel="modulepreload" href="home.js" />"#;
 
+fn all_files() -> impl Iterator<Item = &'static (&'static str, &'static str)> {
+    FILES.iter().chain(&WORKERS).chain([&STYLE])
+}
+
 /// The name and the contents of each file of a published page.
 pub fn published_files() -> impl Iterator<Item = (&'static str, String)> {
-    FILES.iter().chain(PUBLISHED).chain([&STYLE]).map(|&(name, contents)| {
-        match contents.split_once("<head>") {
-            Some((_, rest)) if name == "index.html" => {
-                (name, format!("<!doctype html>\n{PUBLISHED_START}{rest}"))
-            }
-            _ => (name, contents.to_owned()),
+    all_files().map(|&(name, contents)| match contents.split_once("<head>") {
+        Some((_, rest)) if name == "index.html" => {
+            (name, format!("<!doctype html>\n{PUBLISHED_START}{rest}"))
         }
+        _ => (name, contents.to_owned()),
     })
 }
 
 /// The content type and the contents of a file. No name is the page itself.
 pub fn file(name: &str) -> Option<(&'static str, &'static str)> {
     let name = if name.is_empty() { "index.html" } else { name };
-    let &(_, contents) = FILES.iter().chain([&STYLE]).find(|(known, _)| *known == name)?;
+    let &(_, contents) = all_files().find(|(known, _)| *known == name)?;
     let content_type = match name.rsplit('.').next() {
         Some("html") => "text/html; charset=utf-8",
         Some("css") => "text/css; charset=utf-8",
