@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use hexkin_core::{Board, Cell, Colour, RegionSet, Rules, Shape, WinCondition};
 
-use super::compound_goal::CompoundGoal;
+use super::joins::{CompoundGoal, Join};
 use super::neighbourhood::Neighbourhood;
 use super::planes::{LANES, Vector};
 use super::random_play::{self, Statistics};
@@ -14,13 +14,6 @@ use crate::knowledge::bridges::{FarEnd, ends_carried_by};
 pub(super) const REGIONS_EACH: usize = 16;
 /// How many kinds of goal are told apart, such as a fork and a bridge.
 pub(super) const KINDS: usize = 2;
-
-/// A goal of joining `count` of some regions, by their lanes in a row of distances.
-#[derive(Clone)]
-pub(super) struct Join {
-    pub(super) lanes: Vec<usize>,
-    pub(super) count: usize,
-}
 
 #[derive(Default)]
 pub(super) struct Side {

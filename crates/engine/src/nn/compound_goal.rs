@@ -1,47 +1,12 @@
 //! The distance to a goal that needs several joins at once. The nearest single join would mislead there:
 //! once it is made, the goal would seem to be reached.
 
-use hexkin_core::{Colour, RegionSet, Shape};
+use hexkin_core::Colour;
 
-use super::board_features::Join;
 use super::distances::{Distances, FAR, Reach};
-
-pub(super) enum CompoundGoal {
-    Join(Join),
-    AnyOf(Vec<CompoundGoal>),
-    AllOf(Vec<CompoundGoal>),
-}
+use super::joins::CompoundGoal;
 
 impl CompoundGoal {
-    /// The joins of a shape. `None` unless it needs several at once.
-    pub(super) fn of(
-        shape: &Shape,
-        join: &impl Fn(RegionSet, usize) -> Join,
-    ) -> Option<CompoundGoal> {
-        CompoundGoal::part_of(shape, join).filter(CompoundGoal::needs_several)
-    }
-
-    fn part_of(shape: &Shape, join: &impl Fn(RegionSet, usize) -> Join) -> Option<CompoundGoal> {
-        let of_parts = |parts: &[Shape]| -> Option<Vec<CompoundGoal>> {
-            let parts = parts.iter().filter_map(|part| CompoundGoal::part_of(part, join));
-            Some(parts.collect::<Vec<CompoundGoal>>()).filter(|parts| !parts.is_empty())
-        };
-        match shape {
-            Shape::Join { regions, count, .. } => Some(CompoundGoal::Join(join(*regions, *count))),
-            Shape::AnyOf(parts) => of_parts(parts).map(CompoundGoal::AnyOf),
-            Shape::AllOf(parts) => of_parts(parts).map(CompoundGoal::AllOf),
-            _ => None,
-        }
-    }
-
-    fn needs_several(&self) -> bool {
-        match self {
-            CompoundGoal::Join(_) => false,
-            CompoundGoal::AnyOf(parts) => parts.iter().any(CompoundGoal::needs_several),
-            CompoundGoal::AllOf(_) => true,
-        }
-    }
-
     /// For each cell, the stones that the goal needs if one of its unfinished parts runs through that cell.
     /// The parts are counted apart, though they may share stones.
     pub(super) fn costs(

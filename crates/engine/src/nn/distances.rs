@@ -7,7 +7,8 @@ use fearless_simd::{Simd, u8x32};
 use hexkin_core::{Cell, Colour, Position, Stone};
 
 use super::BoardFeatures;
-use super::board_features::{Join, REGIONS_EACH};
+use super::board_features::REGIONS_EACH;
+use super::joins::Join;
 use super::neighbourhood::Neighbourhood;
 use super::open_links::OpenLinks;
 use super::planes::Planes;

@@ -16,6 +16,7 @@ mod floats;
 mod forward;
 mod groups;
 mod hook_features;
+mod joins;
 mod levels;
 mod loss;
 mod matrix;

@@ -2,6 +2,9 @@
 //!
 //! The types here are frozen: a change is a new version beside them. Each is converted on load.
 
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
 use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
@@ -13,6 +16,8 @@ use super::weights::{Calibration, Learned};
 use super::{Floats, Levels, Model, Network, PuctConstants, Shape, Weights, WeightsError};
 
 const MARK: &[u8] = b"hexkin weights\n";
+/// No weights come near this, so the rest of a larger file need not be read.
+const MAX_BYTES: u64 = 16 << 20;
 
 /// A mark, a format version, a checksum, and the postcard encoding that it is a sum of.
 pub struct Envelope<'a> {
@@ -238,18 +243,41 @@ impl WeightsV3 {
     }
 }
 
-pub(super) fn read_weights(bytes: &[u8]) -> Result<Weights, WeightsError> {
-    let envelope = Envelope::open(MARK, bytes)?;
-    match envelope.version {
-        1 => WeightsV2::from(envelope.contents::<WeightsV1>()?).try_into(),
-        2 => envelope.contents::<WeightsV2>()?.try_into(),
-        3 => envelope.contents::<WeightsV3>()?.load(),
-        later => Err(WeightsError::Format(later)),
+impl Weights {
+    /// Reads what [`Weights::to_bytes`] wrote, in this release or an earlier one.
+    ///
+    /// # Errors
+    /// If the bytes are something else, are damaged, or are from a later release.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Weights, WeightsError> {
+        let envelope = Envelope::open(MARK, bytes)?;
+        match envelope.version {
+            1 => WeightsV2::from(envelope.contents::<WeightsV1>()?).try_into(),
+            2 => envelope.contents::<WeightsV2>()?.try_into(),
+            3 => envelope.contents::<WeightsV3>()?.load(),
+            later => Err(WeightsError::Format(later)),
+        }
     }
-}
 
-pub(super) fn write_weights(weights: &Weights) -> Vec<u8> {
-    Envelope::seal(MARK, 3, &WeightsV3::of(weights))
+    /// Reads a weights file.
+    ///
+    /// # Errors
+    /// If it cannot be read, or as for [`Weights::from_bytes`].
+    pub fn read(path: &Path) -> Result<Weights, WeightsError> {
+        let read = || {
+            let mut bytes = Vec::new();
+            File::open(path)?.take(MAX_BYTES).read_to_end(&mut bytes).map(|_| bytes)
+        };
+        Weights::from_bytes(&read().map_err(|error| WeightsError::Unreadable(error.to_string()))?)
+    }
+
+    /// The contents of a weights file.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        Envelope::seal(MARK, 3, &WeightsV3::of(self))
+    }
+
+    pub(crate) fn checksum(&self) -> u64 {
+        xxh3_64(&self.to_bytes())
+    }
 }
 
 #[cfg(test)]
@@ -259,14 +287,14 @@ mod tests {
 
     fn stored() -> WeightsV3 {
         let rules = hexkin_hex::game().rules_at(3).unwrap();
-        let weights = read_weights(rules.weights().unwrap()).unwrap();
+        let weights = Weights::from_bytes(rules.weights().unwrap()).unwrap();
         WeightsV3::of(&weights.with_levels(&rules, Levels::default()))
     }
 
     #[test]
     fn weights_come_back_as_they_were_written() {
         let bytes = Envelope::seal(MARK, 3, &stored());
-        assert_eq!(write_weights(&read_weights(&bytes).unwrap()), bytes);
+        assert_eq!(Weights::from_bytes(&bytes).unwrap().to_bytes(), bytes);
     }
 
     #[rstest]
@@ -277,7 +305,7 @@ mod tests {
     #[case::no_game(WeightsV3 { learned: Vec::new(), ..stored() })]
     #[case::endless_search(WeightsV3 { levels: Some(LevelsV3 { noises: [0.0; 13], ..stored().levels.unwrap() }), ..stored() })]
     fn weights_that_cannot_run_are_refused(#[case] stored: WeightsV3) {
-        let refusal = read_weights(&Envelope::seal(MARK, 3, &stored)).unwrap_err();
+        let refusal = Weights::from_bytes(&Envelope::seal(MARK, 3, &stored)).unwrap_err();
         assert_eq!(refusal, WeightsError::Damaged);
     }
 

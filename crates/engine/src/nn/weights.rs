@@ -1,18 +1,11 @@
 //! What has been learned about a game.
 
-use std::fs::File;
-use std::io::Read;
-use std::path::Path;
 use std::sync::Arc;
 
 use hexkin_core::Rules;
 use hexkin_core::words::{listed, quoted};
-use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Levels, Model, Network, NetworkSize, stored};
-
-/// No weights come near this, so the rest of a larger file need not be read.
-const MAX_BYTES: u64 = 16 << 20;
+use super::{Levels, Model, Network, NetworkSize};
 
 /// Why some bytes are not the weights, checkpoint or games that were wanted.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -77,31 +70,6 @@ pub struct Weights {
 }
 
 impl Weights {
-    /// Reads what [`Weights::to_bytes`] wrote, in this release or an earlier one.
-    ///
-    /// # Errors
-    /// If the bytes are something else, are damaged, or are from a later release.
-    pub fn from_bytes(bytes: &[u8]) -> Result<Weights, WeightsError> {
-        stored::read_weights(bytes)
-    }
-
-    /// Reads a weights file.
-    ///
-    /// # Errors
-    /// If it cannot be read, or as for [`Weights::from_bytes`].
-    pub fn read(path: &Path) -> Result<Weights, WeightsError> {
-        let read = || {
-            let mut bytes = Vec::new();
-            File::open(path)?.take(MAX_BYTES).read_to_end(&mut bytes).map(|_| bytes)
-        };
-        Weights::from_bytes(&read().map_err(|error| WeightsError::Unreadable(error.to_string()))?)
-    }
-
-    /// The contents of a weights file.
-    pub fn to_bytes(&self) -> Vec<u8> {
-        stored::write_weights(self)
-    }
-
     /// The width and depth of the network.
     pub fn size(&self) -> NetworkSize {
         self.network().size()
@@ -188,10 +156,6 @@ impl Weights {
         }
         self.calibration = Some(Calibration { fingerprint, positions, levels });
         self
-    }
-
-    pub(crate) fn checksum(&self) -> u64 {
-        xxh3_64(&self.to_bytes())
     }
 }
 

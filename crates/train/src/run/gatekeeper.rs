@@ -10,6 +10,7 @@ use hexkin_files::replace;
 
 use super::folder::{Role, read_best};
 use super::history::{self, Match};
+use super::page;
 use super::setting::Setting;
 use crate::gate::{Conditions, NEW_CONSTANTS, NEW_WEIGHTS};
 use crate::{Gate, GateResult};
@@ -64,7 +65,8 @@ impl Gatekeeper {
         let time = time.saturating_sub(started.elapsed().min(to_measure));
         let (result, is_kept) = self.challenge(setting, conditions, [&candidate, &best], time)?;
         let entry = Match::new(candidate.positions(), result, against_first, is_kept);
-        let words = history::add_match(setting, entry)?;
+        let words = history::add_match(&setting.folder, entry)?;
+        page::write(setting)?;
         Ok(Some(if run.job.is_some() {
             format!("{} positions; {words}", candidate.positions())
         } else {
@@ -92,10 +94,9 @@ impl Gatekeeper {
         let candidate = best.clone().with_constants(PuctConstants { c_puct, fpu_reduction });
         let (result, is_kept) =
             self.challenge(setting, Some(NEW_CONSTANTS), [&candidate, &best], time)?;
-        let words = history::add_match(
-            setting,
-            Match::new(best.positions(), result, Pentanomial::default(), is_kept),
-        )?;
+        let entry = Match::new(best.positions(), result, Pentanomial::default(), is_kept);
+        let words = history::add_match(&setting.folder, entry)?;
+        page::write(setting)?;
         Ok(format!("c_puct {c_puct:.2} and FPU reduction {fpu_reduction:.2}: {words}"))
     }
 

@@ -12,8 +12,6 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::folder::{RunFolder, read_small_file};
-use super::page;
-use super::setting::Setting;
 use crate::GateResult;
 
 const FORMAT: u32 = 1;
@@ -117,22 +115,18 @@ fn write<T: Serialize>(folder: &RunFolder, name: &str, entries: &[T]) -> Result<
 }
 
 /// Stores a loss, and gives it in words.
-pub(super) fn add_loss(setting: &Setting<'_>, loss: Loss) -> Result<String> {
-    let folder = &setting.folder;
+pub(super) fn add_loss(folder: &RunFolder, loss: Loss) -> Result<String> {
     let mut history = History::of(folder)?;
     history.losses.push(loss);
     write(folder, LOSSES, &history.losses)?;
-    page::write(setting, &history)?;
     Ok(format!("loss {:.3} for moves and {:.3} for values", loss.policy, loss.value))
 }
 
 /// Stores a match, and gives it in words.
-pub(super) fn add_match(setting: &Setting<'_>, entry: Match) -> Result<String> {
-    let folder = &setting.folder;
+pub(super) fn add_match(folder: &RunFolder, entry: Match) -> Result<String> {
     let mut history = History::of(folder)?;
     history.matches.push(entry);
     write(folder, MATCHES, &history.matches)?;
-    page::write(setting, &history)?;
     let pairs = entry.against_best();
     let mut parts = Vec::from_iter(
         entry.elo().map(|elo| format!("Elo {elo:+.0} in {} games", entry.fixed_games())),

@@ -10,6 +10,7 @@ use hexkin_files::{Fingerprint, OwnFiles};
 
 use super::folder::{Role, read_best, read_plain_file};
 use super::history::{self, History, Loss};
+use super::page;
 use super::setting::Setting;
 use super::{Run, game_files};
 use crate::trainer::Fitted;
@@ -148,7 +149,8 @@ impl Learning {
             vec![format!("generation {number} after {seconds} s: {positions} positions")];
         let time = std::mem::replace(&mut self.began, Instant::now()).elapsed();
         if let Some(losses) = std::mem::take(&mut self.fitted).mean_losses() {
-            parts.push(history::add_loss(setting, Loss::new(positions, time, losses))?);
+            parts.push(history::add_loss(&setting.folder, Loss::new(positions, time, losses))?);
+            page::write(setting)?;
         }
         Ok(parts)
     }

@@ -30,7 +30,8 @@ struct Point {
     is_joined: bool,
 }
 
-pub(super) fn write(setting: &Setting<'_>, history: &History) -> Result<()> {
+pub(super) fn write(setting: &Setting<'_>) -> Result<()> {
+    let history = History::of(&setting.folder)?;
     let losses = |value: fn(&Loss) -> f64| -> Vec<Point> {
         let point = |loss| Point { value: value(loss), positions: loss.positions, is_joined: true };
         history.losses.iter().map(point).collect()
