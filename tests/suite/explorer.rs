@@ -50,6 +50,17 @@ fn a_broken_game_is_named_and_the_rest_are_listed() {
 }
 
 #[test]
+fn moves_without_a_spec_take_the_game_of_the_flag() {
+    let sandbox = Sandbox::new();
+    sandbox.write("moves.txt", "c3 b2 d2");
+    assert_eq!(
+        sandbox.run("explore hex:5 --game hex:5 --archive moves.txt --json").json()["games"],
+        1
+    );
+    sandbox.run("compare hex:5 --archive moves.txt").fails_with(1, "--game NAME:SIZE to convert");
+}
+
+#[test]
 fn without_an_archive_it_takes_the_history() {
     let sandbox = Sandbox::new();
     sandbox.feed("play hex:3 --second human", "b2\nresign\ny\n").ok();

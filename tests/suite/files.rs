@@ -413,6 +413,17 @@ fn a_result_is_printed_even_if_its_file_cannot_be_written(#[case] line: &str, #[
 }
 
 #[cfg(unix)]
+#[test]
+fn a_review_that_cannot_be_kept_leaves_the_earlier_one() {
+    let (sandbox, game) = (Sandbox::new(), "hex:3 b2 a1");
+    sandbox.run(&format!("review {game} --player easy")).ok();
+    let ran = shell(&sandbox, &format!("ulimit -f 0; \"$HEXKIN\" review {game}"));
+    assert!(ran.err.contains("the review is not kept"), "{ran:?}");
+    let studied = sandbox.feed(&format!("study {game}"), "discard\n").ok();
+    assert!(studied.contains("a saved review by easy"), "{studied}");
+}
+
+#[cfg(unix)]
 #[rstest]
 #[case("play hex:3 --second human")]
 #[case("study hex:3")]

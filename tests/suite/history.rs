@@ -203,6 +203,25 @@ fn a_study_never_replaces_an_archive_with_one_game() {
 }
 
 #[test]
+fn a_resumed_study_still_knows_the_archive_that_it_came_from() {
+    let (sandbox, two) = (Sandbox::new(), THROWN.repeat(2));
+    sandbox.write("two.sgf", &two);
+    sandbox.feed("study two.sgf", "comment mine\nquit\n").ok();
+    let ran = sandbox.feed("study two.sgf --resume", "comment\nsave two.sgf\nquit\n");
+    assert!(ran.out.contains("mine") && ran.err.contains("holds other games too"), "{ran:?}");
+    assert_eq!(sandbox.read("two.sgf"), two);
+}
+
+#[test]
+fn saving_one_study_leaves_the_notice_of_another() {
+    let sandbox = Sandbox::new();
+    sandbox.write("club.sgf", "(;GM[11]SZ[4];B[c3];W[b2])");
+    let typed = "c3\ncomment mine\nexplore\nopen 1\ncomment theirs\nsave\nquit\n";
+    let ran = sandbox.feed("study hex:4 --archive club.sgf", typed);
+    assert_eq!(ran.err.matches("Your unsaved study is kept").count(), 1, "{ran:?}");
+}
+
+#[test]
 fn mistakes_are_played_again_and_a_position_is_played_out() {
     let sandbox = Sandbox::new();
     sandbox.write("game.sgf", THROWN);

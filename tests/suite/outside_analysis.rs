@@ -49,6 +49,18 @@ fn katahex_gives_the_moves_and_hexkin_adds_the_swap() {
 }
 
 #[test]
+fn an_engine_is_named_only_for_what_it_has_searched() {
+    let ran = Sandbox::new().run("analyse hex:2 --player gtp:nosuch --json");
+    assert!(ran.err.contains("is not asked for an opening"), "{ran:?}");
+    assert_eq!(ran.json()["player"], "hard");
+
+    let once = "[ -e asked ] && exit; touch asked; echo info move f6 visits 9999 winrate 0.6 pv f6";
+    let review = "review hex:11,swap=off a1 --player 'gtp:sh mock.sh' --threads 1 --json";
+    let found = with_engine("kata-analyze", once).run(review).json();
+    assert_eq!(found["player"], "gtp:sh mock.sh, and then hard");
+}
+
+#[test]
 fn leela_zeros_command_serves_too() {
     let sandbox = with_engine(
         "lz-analyze",

@@ -79,3 +79,25 @@ fn another_set_follows_the_last_puzzle(
     );
     assert_eq!(ran.out.matches("Exercise").count(), 15, "{ran:?}");
 }
+
+#[test]
+fn the_last_words_count_the_puzzles_of_every_set() {
+    let sandbox = Sandbox::new();
+    sandbox.feed(PUZZLES, "hint\n");
+    let solution = only_tried_puzzle(&sandbox)["solution"].as_str().unwrap().to_owned();
+    let ran = Sandbox::new().feed(PUZZLES, &format!("{solution}\n{}", "next\n".repeat(14)));
+    assert!(ran.out.matches("Lesson 1 of").count() > 1, "{ran:?}");
+    assert!(ran.err.contains("You have solved 1 of"), "{ran:?}");
+}
+
+#[test]
+fn every_damaged_puzzle_is_accounted_for() {
+    let sandbox = Sandbox::new();
+    std::fs::create_dir_all(sandbox.path("hexkin/practice")).unwrap();
+    (0..3).for_each(|number| sandbox.write(&format!("hexkin/practice/{number}.json"), "{"));
+    let ran = sandbox.feed(PUZZLES, "");
+    assert!(
+        words(format!("{}{}", ran.out, ran.err)).contains("and 2 more files like it"),
+        "{ran:?}"
+    );
+}

@@ -134,6 +134,8 @@ fn play_saves_sgf_and_keeps_the_notes_of_moves_that_are_taken_back() {
 #[case("a.sgf", "(;GM[11];B[a1];W[a2])", "show a.sgf --after 1 -o a.sgf", "the rest of the game")]
 #[case("a.sgf", "(;GM[11];B[a1];AB[c3])", "show a.sgf -o a.sgf", "the warning")]
 #[case("a.sgf", "(;GM[11];B[a1])\nRegards", "show a.sgf -o a.sgf", "other text")]
+#[case("a.sgf", "(;GM[11];B[a1])(;GM[11];B[z99])", "review a.sgf --all -o a.sgf", "would be lost")]
+#[case("a.html", "(;GM[11];B[a1])", "review a.html --all -o a.html", "would be lost")]
 #[case("a.txt", "hex:3 a1", "show a.txt -o a.txt", "the game")]
 #[case("a.txt", "(;GM[11]PB[Ann])", "convert a.txt -o a.txt", "names")]
 #[case(

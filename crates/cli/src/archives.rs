@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Error, Result, anyhow, bail};
+use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 use hexkin_core::words::{listed, printable};
 use hexkin_core::{Notes, Registry};
 use hexkin_lab::{Archive, ArchiveResult, Counted, RunResult};
@@ -33,6 +33,9 @@ pub struct GameArg {
     /// How lines of moves without a spec make up games [default: as the moves show]
     #[arg(long, value_name = "HOW", requires = "game")]
     lines: Option<LinesName>,
+    /// Whether the command has neither flag, so that an error must not advise them.
+    #[arg(skip)]
+    is_absent: bool,
 }
 
 impl GameArg {
@@ -47,6 +50,20 @@ impl GameArg {
             Some(LinesName::Separate) => games.with_lines(Lines::Separate),
             None => games,
         })
+    }
+
+    /// An error with its file, and the flag that mends it if there is one.
+    pub fn explain(&self, name: &str, error: ReadError) -> Error {
+        let advice = match error {
+            ReadError::NoSpec { .. } => "; give it with --game NAME:SIZE",
+            ReadError::Unexpected { .. } => ", which --game names",
+            _ if error.needs_game() => "; if it is KataHex's Hex, say so with --game hex",
+            _ => lines_advice(&error.to_string()),
+        };
+        let needs_convert = self.is_absent && !advice.is_empty();
+        let detour =
+            if needs_convert { " to convert, and use the file that it writes" } else { "" };
+        anyhow!("{name}: {error}{advice}{detour}")
     }
 }
 
@@ -102,12 +119,27 @@ impl ArchiveArgs {
                     warn(&name, number, entry);
                     pass.has_changes |= !entry.is_whole();
                 }
-                take(&mut pass, (&name, number), read.map_err(|error| explain(&name, error)))?;
+                take(
+                    &mut pass,
+                    (&name, number),
+                    read.map_err(|error| self.assumed.explain(&name, error)),
+                )?;
             }
             warn_of_skipped_text(&name, &mut games);
             pass.has_changes |= games.has_other_text();
         }
         Ok(pass)
+    }
+
+    /// Refuses to replace one of the files, unless what is written `is_whole`.
+    pub fn check_overwrite(&self, target: &Path, is_whole: bool) -> Result<()> {
+        let is_source = self.files.iter().any(|source| files::is_same_file(source, target));
+        ensure!(
+            is_whole || !is_source || files::is_stdout(target),
+            "{} holds more than would be written, which would be lost; give another file",
+            target.display()
+        );
+        Ok(())
     }
 
     /// The figures of all the games. Those that are left out are named as they come.
@@ -158,7 +190,8 @@ impl BesideArg {
         if self.archive.is_empty() {
             return Ok(Beside(None));
         }
-        let archives = ArchiveArgs { files: self.archive.clone(), assumed: GameArg::default() };
+        let assumed = GameArg { is_absent: true, ..GameArg::default() };
+        let archives = ArchiveArgs { files: self.archive.clone(), assumed };
         let (figures, pass) = archives.measure(registry)?;
         if !pass.has_games() {
             bail!("the archive has no game that can be read");
@@ -224,17 +257,6 @@ impl Pass {
         }
         Ok(())
     }
-}
-
-/// An error with its file, and the flag that mends it if there is one.
-pub fn explain(name: &str, error: ReadError) -> Error {
-    let advice = match error {
-        ReadError::NoSpec { .. } => "; give it with --game NAME:SIZE",
-        ReadError::Unexpected { .. } => ", which --game names",
-        _ if error.needs_game() => "; if it is KataHex's Hex, say so with --game hex",
-        _ => lines_advice(&error.to_string()),
-    };
-    anyhow!("{name}: {error}{advice}")
 }
 
 fn lines_advice(message: &str) -> &'static str {

@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
+use hexkin_app::store::FullerSource;
 use hexkin_core::words::listed;
 use hexkin_core::{Game, GameType, Registry};
 use hexkin_record::{Entry, Format, Games, NamedGame, is_link};
 
-use crate::archives::{ArchiveArgs, GameArg, explain, name_of, open, warn, warn_of_skipped_text};
+use crate::archives::{ArchiveArgs, GameArg, name_of, open, warn, warn_of_skipped_text};
 use crate::files::Fingerprint;
 use crate::{files, output, records, rule_files};
 
@@ -56,6 +57,18 @@ impl Loaded {
         if !self.source.as_ref().is_some_and(|source| files::is_same_file(source, target)) {
             return Ok(());
         }
+        self.lost_by_writing(target, format)?.map_or(Ok(()), |source| Err(source.refusal(target)))
+    }
+
+    /// The source, if it holds more than a saved game would.
+    pub fn fuller_source(&self) -> Result<Option<FullerSource>> {
+        let Some(path) = self.source.as_deref().filter(|path| path.is_file()) else {
+            return Ok(None);
+        };
+        self.lost_by_writing(path, Some(records::format_to_save(path)))
+    }
+
+    fn lost_by_writing(&self, path: &Path, format: Option<Format>) -> Result<Option<FullerSource>> {
         let mut lost = match format {
             Some(format) => self.entry.write(format)?.left_out,
             None => vec!["the game".to_owned()],
@@ -64,14 +77,8 @@ impl Loaded {
         if !self.entry.warnings.is_empty() {
             lost.push("what the warning names".to_owned());
         }
-        if !lost.is_empty() {
-            bail!(
-                "{} holds {} too, which would be lost; give another file",
-                target.display(),
-                listed(lost, "and")
-            );
-        }
-        Ok(())
+        let has_more = !lost.is_empty();
+        Ok(has_more.then(|| FullerSource { path: path.to_owned(), more: listed(lost, "and") }))
     }
 }
 
@@ -193,7 +200,7 @@ impl PositionArg {
         if number < wanted && (read.is_ok() || number > 1) {
             bail!("{name} has no game {wanted}: it holds {number}");
         }
-        let entry = read.map_err(|error| explain(name, error))?;
+        let entry = read.map_err(|error| self.assumed.explain(name, error))?;
         warn(name, number, &entry);
         let has_more_games = number > 1 || games.next().is_some();
         if !has_more_games {

@@ -1,6 +1,8 @@
 //! A file's rules at one size.
 
-use hexkin_core::{Board, Colour, Goal, Rules, RulesBuilder, Spec, Stone, WinCondition};
+use std::collections::BTreeMap;
+
+use hexkin_core::{Board, Cell, Colour, Goal, Rules, RulesBuilder, Spec, Stone, WinCondition};
 
 use crate::board::{Cut, is_straight};
 use crate::fault::Fault;
@@ -23,11 +25,7 @@ pub(crate) fn of(
         _ => file.board.cut(spec.size(), spec.rows())?,
     };
     let islands = file.board.add_places(&mut places)?;
-    let v1::Opening { blue, red, neutral, .. } = &file.opening;
-    for (list, stone) in [blue, red, neutral].into_iter().zip(Stone::ALL) {
-        let cells = list.as_ref().map(|list| places.cells(list)).transpose()?;
-        stones.extend(cells.into_iter().flatten().map(|cell| (cell, stone)));
-    }
+    stones.extend(opening_stones(&file.opening, &places)?);
     let mut wanted =
         parent.as_ref().map(|parent| inherited_regions(file, parent)).unwrap_or_default();
     let parts: Vec<&v1::Goal> = file.goals.values().flat_map(v1::Goal::parts).collect();
@@ -65,6 +63,22 @@ pub(crate) fn of(
             .for_each(|cell| start[cell.index()] = Some(stone));
     }
     Ok(rules.start_with(|_, cell| start[cell.index()]))
+}
+
+/// The stones that `[opening]` names. They replace those of the base or the picture, but not each other.
+fn opening_stones(opening: &v1::Opening, places: &Places) -> Result<BTreeMap<Cell, Stone>, Fault> {
+    let v1::Opening { blue, red, neutral, .. } = opening;
+    let mut stones = BTreeMap::new();
+    for (list, stone) in [blue, red, neutral].into_iter().zip(Stone::ALL) {
+        let Some(list) = list else { continue };
+        for cell in places.cells(list)? {
+            if let Some(other) = stones.insert(cell, stone).filter(|&other| other != stone) {
+                let name = places.board.name(cell);
+                return Err(Fault::at(list, format!("{name} cannot be both {other} and {stone}")));
+            }
+        }
+    }
+    Ok(stones)
 }
 
 /// Whether the file gives one of a colour's goals a new shape, or takes it away.

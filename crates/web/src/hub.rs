@@ -118,7 +118,7 @@ impl Rooms for Hub {
         let (invited, is_game) = (self.invite(&*room)?, room.summary().kind == Kind::Play);
         let (limit, what) = match is_game {
             true => (MAX_GAMES, "games"),
-            false => (MAX_SEARCH_ROOMS, "studies, lessons, maps and reviews"),
+            false => (MAX_SEARCH_ROOMS, "studies, lessons, maps, reviews and comparisons"),
         };
         let mut rooms = lock(&self.rooms);
         let number = rooms.keys().last().map_or(1, |last| last + 1);

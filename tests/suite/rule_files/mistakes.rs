@@ -20,6 +20,7 @@ use rstest::rstest;
 #[case("size = 3\nboard.holes = 'a2 b2 c2'\n[goals.a]\njoin = 'top bottom'", (3, 8), "can never be won")]
 #[case("[goals.a]\njoin = 'top left'", (1, 8), "over at once: a1 wins")]
 #[case("base = 'hex'\nopening.blue = 'left'", (1, 1), "over before its first move")]
+#[case("base = 'hex'\nopening.blue = 'a1'\nopening.red = 'b2 a1'", (3, 15), "a1 cannot be both blue and red")]
 #[case("base = 'hex'\nturn.stones = 9", (2, 15), "from 1 to 4")]
 #[case("base = 'hex'\nturn.bans = ['crosscut']", (2, 13), "needs the tiling squares")]
 #[case("base = 'hex'\ngoals.loop.round = 'left-right'", (2, 20), "wraps that way")]

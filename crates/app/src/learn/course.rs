@@ -49,6 +49,8 @@ pub struct Course {
     stream: Option<Stream>,
     /// For each place, whether it is a puzzle or a mistake that has not yet been tried in this sitting.
     is_fresh: Vec<bool>,
+    /// How many puzzles the earlier sets of this sitting had, and how many of those are solved.
+    earlier: (usize, usize),
     /// The puzzle rating, once a puzzle has counted for it.
     rating: Option<f64>,
     /// Every exercise, as its lesson's index and its own.
@@ -87,6 +89,7 @@ impl Course {
         let at = solved.iter().position(|is_solved| !is_solved).unwrap_or(0);
         Course {
             is_fresh: exercises.iter().map(|exercise| exercise.grade.is_some()).collect(),
+            earlier: (0, 0),
             rating: None,
             attempt: Attempt::new(exercises[at].clone(), context.workers.clone()),
             lessons,
@@ -139,7 +142,13 @@ impl Course {
         let stream = Stream { rules: rules.clone(), seed, next: None, is_wanted: false };
         let mut course = Course { stream: Some(stream), ..Course::new(context, lessons) };
         course.rating = (practice.puzzles > 0).then_some(practice.rating);
-        course.bulletin.warning = practice.damaged.first().cloned();
+        course.bulletin.warning = match &practice.damaged[..] {
+            [] => None,
+            [only] => Some(only.clone()),
+            [first, rest @ ..] => {
+                Some(format!("{first}; and {} like it", counted(rest.len(), "more file")))
+            }
+        };
         course.is_fresh[..count].fill(true);
         course.solved[..count].fill(false);
         if count > 0 {
@@ -176,14 +185,20 @@ impl Course {
         (1..).zip(&self.lessons).map(line).collect()
     }
 
+    /// How many exercises there have been, and how many are solved.
+    fn tally(&self) -> (usize, usize) {
+        let done = self.solved.iter().filter(|&&is_solved| is_solved).count();
+        (self.earlier.0 + self.order.len(), self.earlier.1 + done)
+    }
+
     /// How many exercises have been solved, in words.
     pub fn score(&self) -> String {
-        let done = self.solved.iter().filter(|&&is_solved| is_solved).count();
+        let (total, done) = self.tally();
         let rating = self
             .rating
             .map(|rating| format!(" Your puzzle rating is {rating:.0}."))
             .unwrap_or_default();
-        format!("You have solved {done} of {}.{rating}", counted(self.order.len(), "exercise"))
+        format!("You have solved {done} of {}.{rating}", counted(total, "exercise"))
     }
 
     /// Whether no exercise follows.
@@ -219,7 +234,8 @@ impl Course {
             (stream.seed, stream.is_wanted) = (seed, false);
             match Course::of_set(&context, &rules, seed, puzzles) {
                 Ok(next) => {
-                    *self = Course { bulletin: std::mem::take(&mut self.bulletin), ..next };
+                    let bulletin = std::mem::take(&mut self.bulletin);
+                    *self = Course { bulletin, earlier: self.tally(), ..next };
                     self.note_move();
                 }
                 Err(error) => self.bulletin.say(format!("{error:#}")),

@@ -232,7 +232,7 @@ impl Reviewer {
             format: FORMAT,
             seed: self.seed,
             game: game.rules().spec().to_string(),
-            player: self.player.to_string(),
+            player: self.player.searched_by(),
             turning_points: turning_points(&chances[..=after]),
             chances,
             proved,

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use hexkin_core::{Game, Seat, Winner};
-use hexkin_files::OwnFiles;
 use serde::{Deserialize, Serialize};
 
 use super::Storage;
@@ -63,8 +62,7 @@ impl KeptReview {
         let positions = self.evaluations.iter().map(position).collect();
         let file =
             File { format: FORMAT, of, player: self.player, weights: self.weights, positions };
-        storage.store.remove(&path);
-        storage.write(&path, &serde_json::to_string(&file)?, &mut OwnFiles::default())?;
+        storage.overwrite(&path, &serde_json::to_string(&file)?)?;
         storage
             .newest_first(REVIEWS)
             .iter()

@@ -20,7 +20,7 @@ use hexkin_core::Rules;
 use hexkin_files::{Backup, Fingerprint, OwnFiles};
 use hexkin_record::{Entry, Format};
 
-pub use draft::{Draft, ListedDraft};
+pub use draft::{Draft, FullerSource, ListedDraft};
 pub use folders::{Folders, cache_folder, writable_cache_folder};
 pub use history::{History, PlayedGame};
 pub(crate) use kept_review::KeptReview;
@@ -78,8 +78,8 @@ pub struct Ledger {
     pub backups: Vec<Backup>,
     /// The record of each game and study whose last change no file could take.
     pub unsaved: BTreeMap<PathBuf, String>,
-    /// The last game and the last draft, by their folder.
-    pub kept: BTreeMap<&'static str, Kept>,
+    /// The last game and every draft, by their folder and a draft's file.
+    pub kept: BTreeMap<(&'static str, Option<PathBuf>), Kept>,
 }
 
 /// A store, and the account of what this run has written to it.
@@ -116,6 +116,15 @@ impl Storage {
         let backup = self.store.write(path, contents, own)?;
         self.ledger().backups.extend(backup);
         Ok(())
+    }
+
+    /// Replaces one of hexkin's own files, whose old contents need no backup.
+    fn overwrite(&self, path: &Path, contents: &str) -> Result<()> {
+        let mut own = OwnFiles::default();
+        if let Ok(old) = self.store.read(path) {
+            own.adopt(path, Fingerprint::of(&old));
+        }
+        self.write(path, contents, &mut own)
     }
 
     /// Writes a game to a file of the user's, in the format that the file's name asks for.

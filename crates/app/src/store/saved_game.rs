@@ -117,8 +117,8 @@ impl SavedGame {
             let own_path = self.path().filter(|_| own.is_ok());
             let kept =
                 chosen_path.as_deref().or(own_path).map(|path| self.kept_in(path, own.is_ok()));
-            storage.ledger().kept.remove(GAMES);
-            storage.ledger().kept.extend(kept.map(|kept| (GAMES, kept)));
+            storage.ledger().kept.remove(&(GAMES, None));
+            storage.ledger().kept.extend(kept.map(|kept| ((GAMES, None), kept)));
             chosen.transpose().and(own)
         })
     }

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use hexkin_core::Record;
 use hexkin_engine::clock::unix_time;
-use hexkin_files::{Fingerprint, OwnFiles};
+use hexkin_files::OwnFiles;
 use serde::{Deserialize, Serialize};
 
 use super::Storage;
@@ -72,11 +72,14 @@ impl TriedPuzzle {
     /// Notes a try of the puzzle that `name` stands for. A later try changes only whether it comes back.
     pub(crate) fn keep(self, storage: &Storage, name: &str) -> Result<()> {
         let path = storage.file_for(PRACTICE, name);
-        let (mut own, mut tried) = (OwnFiles::default(), self);
-        if let Ok(first) = TriedPuzzle::read(storage, &path) {
-            own.adopt(&path, Fingerprint::of(&storage.store.read(&path)?));
-            tried = TriedPuzzle { is_solved: tried.is_solved, ..first };
+        match TriedPuzzle::read(storage, &path) {
+            Ok(first) => {
+                let tried = TriedPuzzle { is_solved: self.is_solved, ..first };
+                storage.overwrite(&path, &serde_json::to_string(&tried)?)
+            }
+            Err(_) => {
+                storage.write(&path, &serde_json::to_string(&self)?, &mut OwnFiles::default())
+            }
         }
-        storage.write(&path, &serde_json::to_string(&tried)?, &mut own)
     }
 }

@@ -82,6 +82,15 @@ pub struct Study {
     pub shown: usize,
     pub save: Option<PathBuf>,
     pub files: Vec<File>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<Source>,
+}
+
+/// The file that a study came from, if that holds `more` than the study.
+#[derive(Serialize, Deserialize)]
+pub struct Source {
+    pub path: PathBuf,
+    pub more: String,
 }
 
 pub fn read_entry(bytes: &[u8], registry: &Registry) -> Result<Entry> {

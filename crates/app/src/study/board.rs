@@ -1,6 +1,5 @@
 //! The analysis board as an activity: words become commands, and every edit is kept.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context as _, Result, bail, ensure};
@@ -46,17 +45,12 @@ const COMMANDS: &Entries = &[
     ("quit", "", "leave; unsaved work is kept, unless you type discard"),
 ];
 
-/// It refuses a path where saving would lose something.
-pub type SaveGuard = Box<dyn Fn(&Path) -> Result<()> + Send>;
-
 /// A [`Study`] that a person works on.
 pub struct AnalysisBoard {
     /// The tree and the search.
     pub study: Study,
     /// Its files.
     pub draft: Draft,
-    /// What is asked before the user's file is written.
-    pub guard: Option<SaveGuard>,
     /// Whether the likely owners are shown in place of the candidates.
     pub shows_owners: bool,
     /// Whether the reasons are shown in place of either.
@@ -118,7 +112,6 @@ impl AnalysisBoard {
         Ok(AnalysisBoard {
             study,
             draft,
-            guard: None,
             shows_owners: false,
             shows_reasons: false,
             explorer: None,
@@ -398,7 +391,6 @@ impl AnalysisBoard {
         let last = self.draft.save.clone().filter(|_| name.is_empty());
         let path = last
             .unwrap_or_else(|| self.context.storage.path_to_save(name, self.game().rules(), "sgf"));
-        self.guard.iter().try_for_each(|guard| guard(&path))?;
         self.draft.save_as(self.study.tree(), &path)?;
         self.bulletin.warning = None;
         self.bulletin.say(format!("Saved in {}.", printable(&path.to_string_lossy())));

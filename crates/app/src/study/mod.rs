@@ -17,7 +17,7 @@ use hexkin_engine::PlayerSpec;
 use crate::effort::plain_searcher;
 use crate::{Evaluation, Explanation, Line, Threads, Workers};
 use analyst::{Analyst, Evaluations, PASSES, Request};
-pub use board::{AnalysisBoard, SaveGuard};
+pub use board::AnalysisBoard;
 pub use command::{StudyCommand, StudyError, StudyEvent};
 use edit::Edits;
 use line::Place;

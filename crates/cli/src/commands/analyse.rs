@@ -51,12 +51,16 @@ impl Args {
             started.elapsed().as_secs_f64()
         ));
         spec.outside_failure().into_iter().for_each(output::warn);
+        let player = spec.searched_by();
+        if game.opens_under_pie_rule() && player != spec.to_string() {
+            output::warn("an outside engine is not asked for an opening under the pie rule");
+        }
         if self.json {
             let entry = |c: &Candidate| json!({ "move": c.mv.text(game.board()), "value": c.value, "sims": c.sims, "proved": c.proof.is_some() });
             return output::print(output::json_answer(json!({
                 "game": game.rules().spec().to_string(),
                 "to_move": game.to_move(),
-                "player": spec.to_string(),
+                "player": player,
                 "seed": seed,
                 "sims": analysis.sims,
                 "moves": analysis.moves.iter().map(entry).collect::<Vec<Value>>(),
@@ -70,7 +74,7 @@ impl Args {
         };
         let table = table(&game, &analysis).text(screen.width());
         output::print(format!(
-            "{}\nSearched by {spec}, seed {seed}.\n{pie}\n{table}",
+            "{}\nSearched by {player}, seed {seed}.\n{pie}\n{table}",
             screen.game(&game, None)
         ))
     }

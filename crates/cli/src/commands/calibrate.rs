@@ -16,7 +16,7 @@ use crate::{interrupt, output, progress};
 /// Fit the levels to a game's weights, so that each keeps its strength when the weights improve
 #[derive(clap::Args)]
 #[command(
-    after_help = "Level 1 is made even with a search by playouts, which needs no weights. Each further level is made to
+    after_help = "Level 1 is made even with a search by playouts, which needs no weights. Each further level is made to \
 score 70% against the one below. The result is stored in the weights file.
 
 Examples:

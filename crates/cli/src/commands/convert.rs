@@ -81,15 +81,7 @@ impl Args {
         // The same Ctrl-C may have cut short a pipe that it was reading.
         check()?;
         let finished = pass.finish("converted");
-        if !pass.is_whole()
-            && !files::is_stdout(path)
-            && self.archives.files.iter().any(|source| files::is_same_file(source, path))
-        {
-            bail!(
-                "{} holds more than would be written, which would be lost; give another file",
-                path.display()
-            );
-        }
+        self.archives.check_overwrite(path, pass.is_whole())?;
         if pass.has_games() {
             file.commit()?;
         }

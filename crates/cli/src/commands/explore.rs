@@ -8,7 +8,7 @@ use hexkin_core::Registry;
 use hexkin_record::Explorer;
 use serde_json::json;
 
-use crate::archives::{ArchiveArgs, GameArg, Pass};
+use crate::archives::{ArchiveArgs, Pass};
 use crate::input::PositionArg;
 use crate::{output, sitting};
 
@@ -21,9 +21,13 @@ pub struct ExploredArg {
 
 impl ExploredArg {
     /// `None` if no file is given.
-    fn read(&self, registry: &Registry) -> Result<Option<(Explorer, Pass)>> {
+    fn read(
+        &self,
+        position: &PositionArg,
+        registry: &Registry,
+    ) -> Result<Option<(Explorer, Pass)>> {
         let mut explorer = Explorer::default();
-        let archives = ArchiveArgs { files: self.archive.clone(), assumed: GameArg::default() };
+        let archives = ArchiveArgs { files: self.archive.clone(), ..position.as_archive() };
         let pass = archives.each_game(registry, |pass, (name, number), read| {
             match read.map(|entry| explorer.add(format!("{name}, game {number}"), &entry)) {
                 Ok(true) => {}
@@ -36,9 +40,9 @@ impl ExploredArg {
     }
 
     /// Gives the files to the analysis board. A broken game is named, and the rest are explored.
-    pub fn give_to(&self, context: &Context) -> Result<()> {
+    pub fn give_to(&self, context: &Context, position: &PositionArg) -> Result<()> {
         *lock(&context.archive) =
-            self.read(&context.registry)?.map(|(explorer, _)| explorer.into());
+            self.read(position, &context.registry)?.map(|(explorer, _)| explorer.into());
         Ok(())
     }
 }
@@ -66,8 +70,10 @@ impl Args {
     pub fn run(self, registry: &Registry) -> Result<()> {
         let game = self.position.load(registry)?.entry.game;
         let own = || explore::own_games(&sitting::context(registry, 0), output::warn);
-        let (explorer, pass) =
-            self.archive.read(registry)?.unwrap_or_else(|| (own(), Pass::default()));
+        let (explorer, pass) = self
+            .archive
+            .read(&self.position, registry)?
+            .unwrap_or_else(|| (own(), Pass::default()));
         let explored = explorer.explore(&game, self.search.as_deref().unwrap_or_default());
         let screen = output::screen();
         output::print(if self.json {

@@ -36,10 +36,10 @@ pub struct Args {
     /// Who searches the position after each opening [default: up to 800 evaluations each, then 2000 for the most even]
     #[arg(long)]
     player: Option<String>,
-    /// The longest that the solver goes on, on a board where it soon proves some opening
+    /// The solver's time limit. It gets this time only if it proves some opening in its first seconds
     #[arg(long, value_name = "TIME", default_value = "5m", value_parser = args::time)]
     time: Duration,
-    /// The most that the solver's table holds
+    /// The most memory for the solver's table
     #[arg(long, value_name = "SIZE", default_value = "1GiB", value_parser = args::memory)]
     memory: usize,
     /// Also write the map, as .svg, .png or .json

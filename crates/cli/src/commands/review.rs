@@ -14,6 +14,7 @@ use hexkin_record::{Entry, Format};
 use serde_json::{Value, json};
 
 use super::study::{self, open_or_warn};
+use crate::archives::Pass;
 use crate::args::SearchArgs;
 use crate::input::{Loaded, PositionArg};
 use crate::sitting::ViewArgs;
@@ -108,29 +109,35 @@ impl Args {
         reviewer: &Reviewer,
         target: Option<(&Path, Option<Format>)>,
     ) -> Result<()> {
-        let (mut trees, mut pass) = (Vec::new(), None);
+        let (archives, mut trees) = (self.position.as_archive(), Vec::new());
+        let mut pass = Pass::default();
         if self.position.is_empty() {
             let history = context.history();
             history.damaged.iter().for_each(output::warn);
             let finished = history.playable(&context.registry).filter(|game| game.winner.is_some());
             trees.extend(finished.filter_map(|game| Some(open_or_warn(context, game)?.tree())));
         } else {
-            pass = Some(self.position.as_archive().each_game(
-                &context.registry,
-                |pass, _, entry| {
-                    if let Ok(entry) = entry.inspect_err(|error| pass.fail(error)) {
-                        pass.leave_out(entry.left_out.iter().filter(|_| target.is_some()));
-                        trees.push(entry.tree());
-                    }
-                    Ok(())
-                },
-            )?);
+            pass = archives.each_game(&context.registry, |pass, _, entry| {
+                if let Ok(entry) = entry.inspect_err(|error| pass.fail(error)) {
+                    pass.leave_out(entry.left_out.iter().filter(|_| target.is_some()));
+                    trees.push(entry.tree());
+                }
+                Ok(())
+            })?;
         }
+        let check = |is_done: bool| match target {
+            Some((path, format)) => {
+                archives.check_overwrite(path, is_done && format.is_some() && pass.is_whole())
+            }
+            None => Ok(()),
+        };
+        check(true)?;
         let (total, games) = (trees.len(), review(context, reviewer, trees)?);
         if !games.is_empty() {
-            write(&games, target).and(output::print(self.summary(reviewer, &games)?))?;
+            let written = check(games.len() == total).and_then(|()| write(&games, target));
+            written.and(output::print(self.summary(reviewer, &games)?))?;
         }
-        pass.map_or(Ok(()), |pass| pass.finish("read"))?;
+        pass.finish("read")?;
         ensure!(total > 0, "there is no game to review");
         ensure!(games.len() == total, "interrupted after {} of {total} games", games.len());
         Ok(())
@@ -141,7 +148,7 @@ impl Args {
         Reviewer { player, seed, .. }: &Reviewer,
         games: &[ReviewedGame],
     ) -> Result<String> {
-        let (players, player) = (PlayerReview::all_of(games), player.to_string());
+        let (players, player) = (PlayerReview::all_of(games), player.searched_by());
         if self.json {
             let entry = |game: &ReviewedGame| {
                 let mut review = json!(game.review);

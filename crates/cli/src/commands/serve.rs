@@ -56,7 +56,7 @@ impl Args {
         if let Some(spec) = context.analyst.as_ref().filter(|spec| spec.searcher(0).is_none()) {
             anyhow::bail!("{spec} does not search; give a level, mcts or gtp:COMMAND");
         }
-        self.archive.give_to(&context)?;
+        self.archive.give_to(&context, &self.position)?;
         let context = Arc::new(context);
         let server = Server::start(&context, &self.address.get())?;
         let mut notes = Vec::new();

@@ -29,7 +29,7 @@ use crate::{files, output, records};
 pub struct Args {
     #[command(flatten)]
     position: PositionArg,
-    /// Go on with the last unsaved study, with a file's, or with number N of those that history lists
+    /// Go on with an unsaved study: the newest, that of the FILE given, or number N in the list of history
     #[arg(long, conflicts_with_all = ["pick", "after", "game"])]
     resume: bool,
     #[command(flatten)]
@@ -40,10 +40,10 @@ pub struct Args {
 
 #[derive(clap::Args)]
 pub struct StudyArgs {
-    /// Whose weights and threads search: mcts:KEY=VALUE,... with the keys threads and weights, or gtp:COMMAND for an outside engine
+    /// Who searches: mcts:KEY=VALUE,... with the keys threads and weights, or gtp:COMMAND for an outside engine
     #[arg(long, default_value = "mcts")]
     player: String,
-    /// The most that the search holds, however long it runs
+    /// The most memory for the search, however long it runs
     #[arg(long, value_name = "SIZE", default_value = "256MiB", value_parser = args::memory)]
     memory: usize,
     #[command(flatten)]
@@ -57,7 +57,7 @@ pub struct StudyArgs {
 impl Args {
     pub fn run(self, registry: &Registry) -> Result<()> {
         let (context, after) = (self.study.context(registry), self.position.after());
-        self.archive.give_to(&context)?;
+        self.archive.give_to(&context, &self.position)?;
         let (drafts, damaged) = Draft::list(&context.storage, registry);
         damaged.iter().for_each(output::warn);
         let word = self.position.only_word();
@@ -182,11 +182,8 @@ fn board(
             |name: &str| path.extension().is_some_and(|end| end.eq_ignore_ascii_case(name));
         draft.save = (is_record("json") || is_record("sgf")).then(|| path.to_owned());
     }
-    let mut board = AnalysisBoard::new(context, (draft, tree, shown), Some(settings))?;
-    board.guard = Some(Box::new(move |path| {
-        loaded.check_overwrite(path, Some(records::format_to_save(path)))
-    }));
-    Ok(board)
+    draft.fuller_source = loaded.fuller_source()?;
+    AnalysisBoard::new(context, (draft, tree, shown), Some(settings))
 }
 
 /// The main line's node after so many moves of its game, which begins at the last set-up.

@@ -20,8 +20,8 @@ const SEED_HELP: &str = "The seed. Training goes by the clock, so it does not ma
 /// Learn a game from its own play, so that the computer plays it well
 #[derive(clap::Args)]
 #[command(
-    after_help = "Without --output, it starts from the best weights that there are for the game, and keeps
-the result in the cache, where every command finds it. With --output, it starts from nothing, and
+    after_help = "Without --output, it starts from the best weights that there are for the game, and keeps \
+the result in the cache, where every command finds it. With --output, it starts from nothing, and \
 also keeps FILE.checkpoint and the folder FILE.run. Either way, the same command goes on.
 
 Examples:

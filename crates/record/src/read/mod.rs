@@ -14,7 +14,7 @@ use crate::{Entry, Lines, NamedGame, json, link, list, page_link, sgf};
 use scan::{Scanner, Start, begins_a_game};
 use window::Window;
 
-/// How far the next game is looked for after one that was too large.
+/// How far the next game is looked for after one that was too large or broken.
 const MAX_SKIPPED: usize = 4 * MAX_BYTES;
 /// No reader looks further ahead than this, so what it finds before that cannot change.
 const LOOKAHEAD: usize = 2048;

@@ -9,7 +9,7 @@ use hexkin_engine::{NetworkSize, Weights};
 use hexkin_files::{Fingerprint, OwnFiles};
 
 use super::folder::{Role, read_best, read_plain_file};
-use super::history::{self, History, Loss};
+use super::history::{self, Loss};
 use super::page;
 use super::setting::Setting;
 use super::{Run, game_files};
@@ -71,8 +71,8 @@ impl Learning {
 
         folder.create()?;
         let Some(_lock) = folder.lock("learner")? else { return Ok(None) };
-        // A damaged history is better found now than after a generation's work.
-        History::of(folder)?;
+        // This reads the history too, whose damage is better found now than after a generation's work.
+        page::write(setting)?;
         let mut reader = game_files::Reader::default();
         reader.read_into(setting, &mut trainer)?;
         trainer.resize(size);

@@ -1,6 +1,7 @@
 //! Another program's live analysis in the place of hexkin's own search.
 
 use std::fmt;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -24,6 +25,7 @@ pub(crate) struct Adviser {
     launch: Launch,
     outside: Mutex<Outside>,
     failure: OnceLock<String>,
+    has_answered: AtomicBool,
 }
 
 impl Adviser {
@@ -32,6 +34,7 @@ impl Adviser {
             outside: Mutex::new(Outside::new(launch.clone())),
             launch,
             failure: OnceLock::new(),
+            has_answered: AtomicBool::new(false),
         }
     }
 
@@ -41,6 +44,10 @@ impl Adviser {
 
     pub(crate) fn failure(&self) -> Option<&str> {
         self.failure.get().map(String::as_str)
+    }
+
+    pub(crate) fn has_answered(&self) -> bool {
+        self.has_answered.load(Ordering::Relaxed)
     }
 
     /// Analyses until the engine has so many visits or the control ends it, and gives each report to `report`.
@@ -65,7 +72,8 @@ impl Adviser {
             found => found
                 .map_err(|error| fail(error.to_string()))
                 .ok()
-                .filter(|found| !found.is_empty()),
+                .filter(|found| !found.is_empty())
+                .inspect(|_| self.has_answered.store(true, Ordering::Relaxed)),
         }
     }
 }

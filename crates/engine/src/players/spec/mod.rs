@@ -103,6 +103,20 @@ impl PlayerSpec {
         search.adviser.as_ref()?.failure()
     }
 
+    /// Who has done the searches so far: the spec, except that an outside engine is named only if it
+    /// has answered, and beside hexkin's own search if that has taken over.
+    pub fn searched_by(&self) -> String {
+        let Kind::Searcher(search @ Searcher { adviser: Some(adviser), .. }) = &self.0 else {
+            return self.to_string();
+        };
+        let own = Searcher { adviser: None, ..search.clone() };
+        match (adviser.has_answered(), adviser.failure()) {
+            (false, _) => own.to_string(),
+            (true, None) => search.to_string(),
+            (true, Some(_)) => format!("gtp:{}, and then {own}", adviser.launch()),
+        }
+    }
+
     /// The searcher for a seed, or `None` for a player that does not search. It is for analysis, and so
     /// does not vary its choices as a level does in play.
     pub fn searcher(&self, seed: u64) -> Option<Mcts> {
