@@ -175,7 +175,10 @@ fn the_engines_version_stands_for_its_games() {
         .collect();
     assert_eq!(
         (hexkin::engine::VERSION, &moves.join(", ")[..]),
-        (10, "d2 d1 b2 b3 c1 a4 c2 c4 b1 a3 a2 b4 d3 d4, b1/b2 a3/c3 c1/c2 b2+c3/a3 b3/a2 a2+c2/c3")
+        (
+            10,
+            "d2 d1 b2 b3 c1 a4 c2 c4 b1 a3 a2 b4 d3 d4, b1/b2 a3/c3 c1/c2 b2+c3/a3 b3/a2 a2+c2/c3"
+        )
     );
 }
 
