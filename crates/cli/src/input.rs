@@ -47,8 +47,10 @@ impl From<Entry> for Loaded {
 impl Loaded {
     /// The source and its contents, if the game may be saved over it.
     pub fn own_file(&self) -> Option<(&Path, Fingerprint)> {
-        let path = self.source.as_deref().filter(|path| path.is_file())?;
-        self.check_overwrite(path, Some(records::format_to_save(path))).ok()?;
+        let path = self
+            .source
+            .as_deref()
+            .filter(|path| path.is_file() && self.fuller_source().is_none())?;
         Some((path, Fingerprint::of(&std::fs::read(path).ok()?)))
     }
 
@@ -61,11 +63,12 @@ impl Loaded {
     }
 
     /// The source, if it holds more than a saved game would.
-    pub fn fuller_source(&self) -> Result<Option<FullerSource>> {
-        let Some(path) = self.source.as_deref().filter(|path| path.is_file()) else {
-            return Ok(None);
-        };
-        self.lost_by_writing(path, Some(records::format_to_save(path)))
+    pub fn fuller_source(&self) -> Option<FullerSource> {
+        let path = self.source.as_deref().filter(|path| path.is_file())?;
+        self.lost_by_writing(path, Some(records::format_to_save(path))).unwrap_or_else(|_| {
+            let more = "something that this format cannot express".to_owned();
+            Some(FullerSource { path: path.to_owned(), more })
+        })
     }
 
     fn lost_by_writing(&self, path: &Path, format: Option<Format>) -> Result<Option<FullerSource>> {

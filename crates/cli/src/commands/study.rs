@@ -181,8 +181,9 @@ fn board(
         let is_record =
             |name: &str| path.extension().is_some_and(|end| end.eq_ignore_ascii_case(name));
         draft.save = (is_record("json") || is_record("sgf")).then(|| path.to_owned());
+    } else {
+        draft.fuller_source = loaded.fuller_source();
     }
-    draft.fuller_source = loaded.fuller_source()?;
     AnalysisBoard::new(context, (draft, tree, shown), Some(settings))
 }
 

@@ -10,7 +10,6 @@ use hexkin_files::replace;
 
 use super::folder::{Role, read_best};
 use super::history::{self, Match};
-use super::page;
 use super::setting::Setting;
 use crate::gate::{Conditions, NEW_CONSTANTS, NEW_WEIGHTS};
 use crate::{Gate, GateResult};
@@ -66,7 +65,6 @@ impl Gatekeeper {
         let (result, is_kept) = self.challenge(setting, conditions, [&candidate, &best], time)?;
         let entry = Match::new(candidate.positions(), result, against_first, is_kept);
         let words = history::add_match(&setting.folder, entry)?;
-        page::write(setting)?;
         Ok(Some(if run.job.is_some() {
             format!("{} positions; {words}", candidate.positions())
         } else {
@@ -96,7 +94,6 @@ impl Gatekeeper {
             self.challenge(setting, Some(NEW_CONSTANTS), [&candidate, &best], time)?;
         let entry = Match::new(best.positions(), result, Pentanomial::default(), is_kept);
         let words = history::add_match(&setting.folder, entry)?;
-        page::write(setting)?;
         Ok(format!("c_puct {c_puct:.2} and FPU reduction {fpu_reduction:.2}: {words}"))
     }
 

@@ -11,7 +11,7 @@ use super::folder::{Role, RunFolder};
 use super::gatekeeper::Gatekeeper;
 use super::learning::Learning;
 use super::setting::Setting;
-use super::{Event, Job, Run, Verdict, game_files};
+use super::{Event, Job, Run, Verdict, game_files, page};
 use crate::{Cache, SelfPlay, SelfPlayGames, usable_threads};
 
 /// A generation lasts this share of the run so far, within these bounds.
@@ -192,6 +192,7 @@ impl<'a> Jobs<'a> {
             learning.follow_the_gate(setting);
         }
         if !parts.is_empty() {
+            page::write(setting)?;
             setting.note(parts.join("; "));
         }
         Ok(())

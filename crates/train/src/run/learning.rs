@@ -150,7 +150,6 @@ impl Learning {
         let time = std::mem::replace(&mut self.began, Instant::now()).elapsed();
         if let Some(losses) = std::mem::take(&mut self.fitted).mean_losses() {
             parts.push(history::add_loss(&setting.folder, Loss::new(positions, time, losses))?);
-            page::write(setting)?;
         }
         Ok(parts)
     }
