@@ -1,7 +1,9 @@
 //! The boards that are trained on, and how time is shared among them.
 //!
 //! Each game gets the same time. Small boards teach the same tactics for less, so most of it goes to
-//! boards near a size that grows with the positions played, and some to all the others.
+//! boards near a size that grows with the positions played, and some to all the others. A network gets
+//! weaker on the boards that it has left behind, so the game's default size and each size that was
+//! asked for keep a share of the time.
 
 use std::sync::Arc;
 
@@ -13,7 +15,7 @@ use crate::{generated, uniform};
 /// A smaller board than this teaches next to nothing.
 const MIN_CELLS: usize = 16;
 /// The favoured number of cells is `FIRST_CELLS × (1 + positions / GROWTH_POSITIONS) ^ GROWTH_POWER`,
-/// or that of the largest board: 60 after 150,000 positions, 120 after a million, 360 after 15 million.
+/// up to a course's limit: 60 after 150,000 positions, 120 after a million, 360 after 15 million.
 const FIRST_CELLS: f64 = 25.0;
 const GROWTH_POSITIONS: f64 = 20_000.0;
 const GROWTH_POWER: f64 = 0.4;
@@ -42,6 +44,9 @@ struct Course {
     largest: Rules,
     /// Each board's place, and its share of the time against a board of as many cells.
     boards: Vec<(usize, f64)>,
+    /// The cells of the smaller boards that must not be left behind. The time is split evenly among
+    /// these limits and the largest board, and each part goes to the boards up to its limit.
+    limits: Vec<usize>,
 }
 
 /// The odds of each board at some stage of training.
@@ -52,7 +57,8 @@ pub(crate) struct Odds<'a> {
 
 impl Curriculum {
     /// Each of these boards, and the smaller ones with the same options. Where a game has oblong
-    /// boards, it gets those that are nearly square too.
+    /// boards, it gets those that are nearly square too. However long the training, each of these
+    /// sizes keeps a share of the time, and so does the game's default size if it is smaller.
     ///
     /// # Panics
     /// If there is no board.
@@ -69,10 +75,10 @@ impl Curriculum {
             }
         }
         let smaller = boards.split_off(games.len());
-        boards.extend(
-            smaller.into_iter().filter(|(rules, _)| rules.board().cell_count() >= MIN_CELLS),
-        );
-        Curriculum::of(boards)
+        boards.extend(smaller.into_iter().filter(|(rules, _)| cell_count(rules) >= MIN_CELLS));
+        let mut curriculum = Curriculum::of(boards);
+        curriculum.games.iter_mut().for_each(|course| course.keep_sizes_of(games));
+        curriculum
     }
 
     fn of(shares: Vec<(Rules, f64)>) -> Curriculum {
@@ -87,10 +93,10 @@ impl Curriculum {
             let entry = (boards.len(), share);
             boards.push(board);
             match games.iter_mut().find(|game| game.largest.fingerprint() == rules.fingerprint()) {
-                None => games.push(Course { largest: rules, boards: vec![entry] }),
+                None => games.push(Course { largest: rules, boards: vec![entry], limits: vec![] }),
                 Some(game) => {
                     game.boards.push(entry);
-                    if rules.board().cell_count() > game.largest.board().cell_count() {
+                    if cell_count(&rules) > cell_count(&game.largest) {
                         game.largest = rules;
                     }
                 }
@@ -128,16 +134,22 @@ impl Curriculum {
         let named_share = if self.generated == 0 { 1.0 } else { 1.0 - GENERATED_SHARE };
         let game_share = named_share / self.games.len() as f64;
         let growth = 1.0 + positions as f64 * game_share / GROWTH_POSITIONS;
-        let cells = |rules: &Rules| rules.board().cell_count() as f64;
-        let mut times = vec![GENERATED_SHARE / self.generated.max(1) as f64; self.boards.len()];
+        let cells = |rules: &Rules| cell_count(rules) as f64;
+        let mut times = vec![0.0; self.boards.len() - self.generated];
+        times.resize(self.boards.len(), GENERATED_SHARE / self.generated.max(1) as f64);
         for game in &self.games {
-            let favoured = (FIRST_CELLS * growth.powf(GROWTH_POWER)).min(cells(&game.largest));
-            let time = |&(board, share): &(usize, f64)| {
-                share
-                    * (-0.5 * ((cells(&self.boards[board]) / favoured).ln() / SPREAD).powi(2)).exp()
-            };
-            let total: f64 = game.boards.iter().map(time).sum();
-            game.boards.iter().for_each(|entry| times[entry.0] = game_share * time(entry) / total);
+            let part = game_share / (game.limits.len() + 1) as f64;
+            for &limit in game.limits.iter().chain([&cell_count(&game.largest)]) {
+                let favoured = (FIRST_CELLS * growth.powf(GROWTH_POWER)).min(limit as f64);
+                let time = |&(board, share): &(usize, f64)| {
+                    let distance = (cells(&self.boards[board]) / favoured).ln() / SPREAD;
+                    share * (-0.5 * distance.powi(2)).exp()
+                };
+                let boards =
+                    game.boards.iter().filter(|entry| cell_count(&self.boards[entry.0]) <= limit);
+                let total: f64 = boards.clone().map(time).sum();
+                boards.for_each(|entry| times[entry.0] += part * time(entry) / total);
+            }
         }
         let mut sum = 0.0;
         // Both a game's length and the cost of each position grow with the cells.
@@ -148,6 +160,24 @@ impl Curriculum {
         let cumulative = times.into_iter().zip(self.boards.iter()).map(add).collect();
         Odds { boards: &self.boards, cumulative }
     }
+}
+
+impl Course {
+    /// Sets the limits: this game's boards among `named`, and its default size.
+    fn keep_sizes_of(&mut self, named: &[Rules]) {
+        let size = self.largest.game_type().sizes().default_size();
+        let usual = self.largest.resized(size, size);
+        let named = named.iter().filter(|rules| rules.fingerprint() == self.largest.fingerprint());
+        let smaller = MIN_CELLS..cell_count(&self.largest);
+        let cells = named.chain(&usual).map(cell_count);
+        self.limits = cells.filter(|cells| smaller.contains(cells)).collect();
+        self.limits.sort_unstable();
+        self.limits.dedup();
+    }
+}
+
+fn cell_count(rules: &Rules) -> usize {
+    rules.board().cell_count()
 }
 
 fn places_of(boards: &[Rules]) -> Arc<HashMap<String, usize>> {
@@ -176,6 +206,7 @@ impl<'a> Odds<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use rstest::rstest;
 
     /// Each board's share of the time.
     fn times(curriculum: &Curriculum, positions: u64) -> HashMap<String, f64> {
@@ -206,6 +237,21 @@ mod tests {
         assert_eq!(favoured(1_000_000), "hex:11");
         let times = times(&hex_up_to(19), 1_000_000);
         assert!((5..=19).all(|size| times.contains_key(&format!("hex:{size}"))));
+    }
+
+    #[rstest]
+    #[case::the_default_size(&[19], "hex:11", 0.1)]
+    #[case::the_largest(&[19], "hex:19", 0.06)]
+    #[case::a_size_that_was_asked_for(&[7, 19], "hex:7", 0.1)]
+    fn a_long_run_leaves_no_wanted_size_behind(
+        #[case] sizes: &[i32],
+        #[case] board: &str,
+        #[case] least_share: f64,
+    ) {
+        let named: Vec<Rules> =
+            sizes.iter().map(|&size| hexkin_hex::game().rules_at(size).unwrap()).collect();
+        let share = times(&Curriculum::up_to(&named), 50_000_000)[board];
+        assert!(share > least_share, "{share}");
     }
 
     #[test]

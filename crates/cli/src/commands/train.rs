@@ -39,7 +39,7 @@ pub struct Args {
         value_name = "GAME",
         required_unless_present_all = ["status", "output"],
         help = format!("{GAME_HELP}. It is learned at this size and smaller ones, and serves for all. \
-            Several games share one network")
+            Several games share one network, and several sizes of one game share its time")
     )]
     games: Vec<String>,
     /// The file for the best weights so far [default: one in the cache]
