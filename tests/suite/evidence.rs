@@ -1,5 +1,7 @@
 //! What a comparison may claim: repeated games, changes of player, and the solver's word.
 
+use std::collections::BTreeSet;
+
 use hexkin::engine::{Choice, Control, Player, PlayerError, PlayerSpec, Solver};
 use hexkin::lab::{Comparison, Contestant, Difference, Match, Runner};
 use hexkin::{Game, Move, Rng};
@@ -60,9 +62,31 @@ fn more_of_the_same_games_do_not_narrow_an_interval() {
     assert!(result.first_score.high - result.first_score.low > 0.4, "{result:?}");
 
     let players = [habitual(1, 1), habitual(1, 2)];
-    let result = Match::new(rules("hex:3"), players, 2000, 1).run(&Runner::new()).unwrap();
+    let result = Match::new(rules("hex:2"), players, 2000, 1).run(&Runner::new()).unwrap();
     assert!(result.score.high - result.score.low > 0.15, "{result:?}");
-    assert!(result.warnings[0].contains("1000 pairs of games hold only 9 distinct"), "{result:?}");
+    assert!(result.warnings[0].contains("1000 pairs of games hold only 13 distinct"), "{result:?}");
+}
+
+#[rstest]
+#[case("mcts:sims=2", "mcts:sims=1", true)]
+#[case("mcts:sims=2", "mcts:sims=1,noise=1", false)]
+#[case("random", "mcts:sims=1", false)]
+fn players_that_never_vary_get_no_opening_twice(
+    #[case] first: &str,
+    #[case] second: &str,
+    #[case] is_dealt: bool,
+) {
+    let sandbox = Sandbox::new();
+    sandbox.run(&format!("match havannah:4 {first} {second} --games 12 --seed 1 --save m")).ok();
+    // The board has six first moves that differ. Each lies at its own distance from the middle, d4.
+    let distance = |game: &Value| {
+        let (column, row) = game["moves"][0].as_str().unwrap().split_at(1);
+        let (x, y) = (i64::from(column.as_bytes()[0]) - 100, row.parse::<i64>().unwrap() - 4);
+        x * x - x * y + y * y
+    };
+    let distances: BTreeSet<i64> =
+        json_lines(&sandbox.read("m"))[1..].iter().map(distance).collect();
+    assert_eq!(distances.len() == 6, is_dealt, "{distances:?}");
 }
 
 #[test]

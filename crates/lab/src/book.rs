@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 use std::sync::{Mutex, PoisonError};
 
-use hexkin_core::{Cell, Game, Move, Position, Rng, Rules, Seat};
+use hexkin_core::{Cell, Game, Move, Position, Rng, Rules, Seat, Symmetry};
 use hexkin_engine::{Candidate, Control, PlayerError, PlayerSpec};
 
 /// The simulations for the values of all first moves together, and the least for each.
@@ -35,9 +35,12 @@ pub(crate) struct Book {
 
 /// The cells that a game can begin with, in sets that symmetries make equal.
 pub(crate) fn openings(rules: &Rules) -> Vec<Vec<Cell>> {
-    let symmetries = rules.symmetries();
-    let start = Position::new(rules);
-    let sets = start.steps().filter_map(|(cell, _)| {
+    equal_steps(&Position::new(rules), &rules.symmetries())
+}
+
+/// The same for a position that these symmetries leave as it is.
+pub(crate) fn equal_steps(position: &Position, symmetries: &[Symmetry]) -> Vec<Vec<Cell>> {
+    let sets = position.steps().filter_map(|(cell, _)| {
         let mut images: Vec<Cell> =
             symmetries.iter().map(|symmetry| symmetry.image(cell)).collect();
         images.sort_unstable();

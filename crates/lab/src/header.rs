@@ -199,9 +199,14 @@ impl Header {
     /// Whether the time used is a part of the result. Where a seed repeats the games, it is kept out,
     /// so that the result and the saved run repeat too.
     pub(crate) fn is_timed(&self) -> bool {
-        self.players
-            .iter()
-            .any(|name| name.parse().is_ok_and(|spec: PlayerSpec| !spec.is_repeatable()))
+        (0..self.players.len())
+            .filter_map(|place| self.player(place))
+            .any(|spec| !spec.is_repeatable())
+    }
+
+    /// The spec of the player at this place, unless it is a program's own.
+    pub(crate) fn player(&self, place: usize) -> Option<PlayerSpec> {
+        self.players.get(place)?.parse().ok()
     }
 
     fn command_name(&self) -> &'static str {

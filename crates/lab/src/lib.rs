@@ -14,6 +14,7 @@ mod archive;
 mod book;
 mod comparison;
 mod contestant;
+mod dealer;
 mod duel;
 mod error;
 mod figure;

@@ -7,6 +7,7 @@ use hexkin_core::{Cell, Concession, Game, Move, Rng, Rules, Seat, checksum};
 use hexkin_engine::{Choice, Control, PlayerError};
 
 use crate::book::{Book, Entry};
+use crate::dealer::Dealer;
 use crate::header::Header;
 use crate::repeats::fingerprint;
 use crate::{Contestant, LabError};
@@ -56,6 +57,8 @@ pub(crate) struct Series {
     /// Its book, once it is to be played, and up to which move that is used.
     pub(crate) book: Option<Arc<Book>>,
     pub(crate) book_until: Option<usize>,
+    /// Where the games are paired and neither player varies, what keeps the pairs apart.
+    dealer: Option<Dealer>,
     start: Game,
     seed: u64,
 }
@@ -146,6 +149,15 @@ impl Series {
         let start = if is_open { without_pie_rule(start) } else { start.clone() };
         let depth = OPENING_MOVES + (header.games / 16).max(1).ilog2() as usize;
         let (games, most_games) = role.games(header);
+        let needs_dealer = match role {
+            Role::Match => {
+                !(0..2).filter_map(|place| header.player(place)).any(|spec| spec.varies())
+            }
+            Role::Ladder(sims) => {
+                header.player(player).is_some_and(|spec| !spec.with_sims(sims).varies())
+            }
+            _ => false,
+        };
         Series {
             name,
             subject,
@@ -157,12 +169,13 @@ impl Series {
             defers_swap,
             book: None,
             book_until: has_book.then_some(start.moves().len() + depth),
+            dealer: needs_dealer.then(|| Dealer::new(&start, !seed)),
             start,
             seed,
         }
     }
 
-    /// Whether games go in pairs, with one random first move and the seats exchanged.
+    /// Whether games go in pairs, with one random opening and the seats exchanged.
     fn is_paired(&self) -> bool {
         matches!(self.role, Role::Match | Role::Ladder(_) | Role::Playouts | Role::Doubling)
     }
@@ -178,14 +191,17 @@ impl Series {
         if self.is_paired() && index % 2 == 1 { Seat::Second } else { Seat::First }
     }
 
-    /// The first move, where the players do not choose it.
-    fn opening(&self, index: u64, rng: &mut Rng) -> Option<Move> {
+    /// The first moves, where the players do not choose them.
+    fn opening(&self, index: u64, rng: &mut Rng) -> Vec<Move> {
+        if let Some(dealer) = &self.dealer {
+            return dealer.opening(index / 2);
+        }
         let start = self.start.position();
-        match &self.role {
+        Vec::from_iter(match &self.role {
             Role::Opening(cells) => start.random_move_from(cells[0], rng),
             _ if self.is_paired() => start.random_move(&mut Rng::stream(!self.seed, index / 2)),
             _ => None,
-        }
+        })
     }
 
     /// The next move, while the game is in its book. `line` begins as the game's number, and each choice
@@ -227,7 +243,7 @@ impl Series {
         let mut rng = Rng::stream(self.seed, index);
         let mut players = contestants.each_ref().map(|player| (player.make)(rng.next_u64()));
         let (mut game, mut values) = (self.start.clone(), Vec::new());
-        let mut opening = self.opening(index, &mut rng);
+        let mut opening = self.opening(index, &mut rng).into_iter();
         let mut line = index;
         let failed = |player: usize, problem: String| LabError::Player {
             player: contestants[player].name().to_owned(),
@@ -245,8 +261,9 @@ impl Series {
         let is_timed = self.role == Role::Match;
         while !game.is_over() {
             let mover = usize::from(game.to_move() != self.seat_of_first_player(index));
-            let started = (is_timed && opening.is_none()).then(Instant::now);
-            let chosen = match opening.take() {
+            let given = opening.next();
+            let started = (is_timed && given.is_none()).then(Instant::now);
+            let chosen = match given {
                 Some(mv) => Ok(Choice::from(mv)),
                 None => self.book_move(&game, &mut line, control).and_then(|entry| {
                     let Some((mv, value)) = entry else {

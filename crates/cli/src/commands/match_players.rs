@@ -7,7 +7,7 @@ use hexkin_lab::{Contestant, Match, Sprt};
 use crate::args::{self, GAME_HELP, PLAYER_HELP};
 use crate::runs::RunArgs;
 
-/// Compare two players, in pairs of games with one random first move and the seats exchanged
+/// Compare two players, in pairs of games with one random opening and the seats exchanged
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   hexkin match {game:81} medium easy

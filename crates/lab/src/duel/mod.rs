@@ -21,7 +21,7 @@ pub use conduct::{Forfeit, TimeUsed};
 pub(crate) use pairs::Pairs;
 pub use sprt::{Sprt, SprtResult};
 
-/// A plan to compare two players. Each pair of games has one random first move, with the seats
+/// A plan to compare two players. Each pair of games has one random opening, with the seats
 /// exchanged.
 #[derive(Clone, Debug)]
 #[must_use]
@@ -229,7 +229,7 @@ impl MatchTally {
         variety.is_too_low().then(|| {
             format!(
                 "The {total} pairs of games hold only {distinct} distinct, so the result rests on \
-                 those few. On all but the smallest boards, noise=1 makes a player with weights vary."
+                 those few. A larger board has more openings."
             )
         })
     }

@@ -69,6 +69,14 @@ impl PlayerSpec {
             || self.sims().is_some() && self.threads() == 1
     }
 
+    /// Whether it is known to play another game for each seed: it moves at random, or searches with noise
+    /// or with playouts.
+    pub fn varies(&self) -> bool {
+        let Kind::Searcher(search) = &self.0 else { return self.0 == Kind::Random };
+        let Settings { root_noise, rung, weights, .. } = search.settings();
+        root_noise.map_or(rung.is_some(), |noise| noise > 0.0) || weights == WeightsChoice::None
+    }
+
     /// The computer player for a seed, or `None` for `human` and `guest`.
     pub fn player(&self, seed: u64) -> Option<Box<dyn Player>> {
         match &self.0 {
