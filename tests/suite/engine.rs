@@ -190,10 +190,12 @@ fn it_finishes_a_won_game_by_the_shortest_way(
     // Blue's bridges span the board, and four more stones fill them.
     let mut game = game("hex:9,swap=off f2 a1 e4 a2 d6 a3 c8 a4 f1 a5");
     let (mut blue, start) = (searcher(player, 1), game.moves().len());
-    for idle in ["i1", "i2", "i3", "i4", "i5", "i6", "i7", "i8", "i9"] {
-        if !game.is_over() {
-            game.play(blue.choose(&game, &Control::new()).unwrap().mv).unwrap();
-            game.play_text(idle).ok();
+    let mut idle = (1..=9).map(|row| format!("i{row}"));
+    while !game.is_over() {
+        game.play(blue.choose(&game, &Control::new()).unwrap().mv).unwrap();
+        // Red must answer even where blue has taken its next cell, or the searcher would play for red.
+        if !idle.any(|cell| game.play_text(&cell).is_ok()) {
+            break;
         }
     }
     assert!(game.is_over() && game.moves().len() - start <= 11, "{game:?}");
