@@ -6,6 +6,9 @@ use super::{chance, weighted};
 
 /// The least and the most cells, roughly.
 const CELLS: [f64; 2] = [28.0, 110.0];
+/// The share of boards whose sides are not those of the outline. Where all sides are straight and alike,
+/// a network learns to play in the middle of the board, and not between the sides that it needs.
+const UNEVEN_SHARE: f32 = 0.3;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Tiling {
@@ -36,6 +39,8 @@ pub(super) struct Layout {
     last: Site,
     /// The least and the largest `x + y`.
     sums: [i32; 2],
+    /// If the sides are not those of the outline, the sites of each, clockwise.
+    uneven_sides: Option<Vec<Vec<Site>>>,
     /// Whether the left side is joined to the right.
     pub(super) wraps: bool,
     /// Whether the corners belong to no side, as in Havannah.
@@ -60,6 +65,23 @@ impl Tiling {
     pub(super) fn is_triangulated(self) -> bool {
         !matches!(self, Tiling::Squares | Tiling::Diagonals)
     }
+}
+
+/// Divides the rim of a convex board into sides of unequal lengths. Each shares a corner with the next.
+fn divide(mut rim: Vec<Site>, rng: &mut Rng) -> Vec<Vec<Site>> {
+    let length = rim.len();
+    let [x, y] = rim.iter().fold([0, 0], |[x, y], site| [x + site.x, y + site.y]);
+    let angle = |site: &Site| {
+        f64::from(site.y * length as i32 - y).atan2(f64::from(site.x * length as i32 - x))
+    };
+    rim.sort_by(|one, other| angle(one).total_cmp(&angle(other)));
+    rim.rotate_left(rng.below(length));
+    let count = weighted(rng, &[(3, 3), (4, 4), (5, 1), (6, 2)]);
+    let corner = |number: usize| number * length / count + rng.below(2 * length / (3 * count));
+    let mut corners: Vec<usize> = (0..count).map(corner).collect();
+    corners.push(corners[0] + length);
+    let side = |ends: &[usize]| (ends[0]..=ends[1]).map(|place| rim[place % length]).collect();
+    corners.windows(2).map(side).collect()
 }
 
 impl Layout {
@@ -99,6 +121,7 @@ impl Layout {
             outline,
             last,
             sums,
+            uneven_sides: None,
             wraps: outline == Rhombus && last.x >= 4 && chance(rng, 0.08),
             has_bare_corners: outline == Hexagon && chance(rng, 0.4),
             holes: Vec::new(),
@@ -106,8 +129,11 @@ impl Layout {
             stones: Vec::new(),
             seed: rng.next_u64(),
         };
-        let inner: Vec<Site> =
-            layout.sites().filter(|&site| layout.sides_at(site).is_empty()).collect();
+        let (rim, inner): (Vec<Site>, Vec<Site>) =
+            layout.sites().partition(|&site| layout.edges(site).contains(&true));
+        if !layout.wraps && chance(rng, UNEVEN_SHARE) {
+            layout.uneven_sides = Some(divide(rim, rng));
+        }
         let mut some = |probability: f32, most: usize| -> Vec<Site> {
             let count = if chance(rng, probability) { 1 + rng.below(most) } else { 0 };
             (0..count).filter_map(|_| rng.pick(&inner)).collect()
@@ -122,7 +148,8 @@ impl Layout {
     }
 
     pub(super) fn is_plain(&self) -> bool {
-        !self.wraps && self.holes.is_empty() && self.islands.is_empty() && self.stones.is_empty()
+        let has_extras = self.has_islands() || !self.holes.is_empty() || !self.stones.is_empty();
+        !self.wraps && self.uneven_sides.is_none() && !has_extras
     }
 
     pub(super) fn has_islands(&self) -> bool {
@@ -141,7 +168,7 @@ impl Layout {
         rows.filter(|&site| self.holds(site))
     }
 
-    /// Whether a site is on each side, clockwise from the top.
+    /// Whether a site is on each edge of the outline, clockwise from the top.
     fn edges(&self, Site { x, y }: Site) -> Vec<bool> {
         let [top, right, bottom, left] = [y == 0, x == self.last.x, y == self.last.y, x == 0];
         let [upper_left, lower_right] = self.sums.map(|sum| x + y == sum);
@@ -153,12 +180,16 @@ impl Layout {
         }
     }
 
-    fn sides_at(&self, site: Site) -> Vec<usize> {
-        (0..).zip(self.edges(site)).filter(|&(_, is_on)| is_on).map(|(side, _)| side).collect()
+    /// Whether a site is on each side.
+    fn sides_at(&self, site: Site) -> Vec<bool> {
+        match &self.uneven_sides {
+            Some(sides) => sides.iter().map(|side| side.contains(&site)).collect(),
+            None => self.edges(site),
+        }
     }
 
     pub(super) fn side_count(&self) -> usize {
-        self.edges(self.last).len()
+        self.sides_at(self.last).len()
     }
 
     /// The pairs of neighbours. In the sites' own coordinates every tiling is squares with some diagonals:
@@ -205,8 +236,9 @@ impl Layout {
         };
         let count = self.side_count();
         for side in 0..count {
-            let is_on = |site: Site, side: usize| self.edges(site)[side % count];
-            let is_bare = |site: Site| self.has_bare_corners && self.sides_at(site).len() > 1;
+            let is_on = |site: Site, side: usize| self.sides_at(site)[side % count];
+            let is_corner = |site: Site| is_on(site, side + 1) || is_on(site, side + count - 1);
+            let is_bare = |site: Site| self.has_bare_corners && is_corner(site);
             board = board.region(format!("side{side}"), |site| is_on(site, side) && !is_bare(site));
             board = board
                 .region(format!("corner{side}"), |site| is_on(site, side) && is_on(site, side + 1));
@@ -237,5 +269,30 @@ impl Layout {
             let is_here = |(site, _): &&(Site, Stone)| site.name() == board.name(cell);
             self.stones.iter().find(is_here).map(|&(_, stone)| stone)
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn uneven_sides_go_once_round_the_rim_and_differ_in_length() {
+        let layouts = (0..300).map(|seed| Layout::draw(&mut Rng::new(seed)));
+        let mut most_unequal = 0;
+        for layout in layouts.filter(|layout| layout.uneven_sides.is_some()) {
+            let sides = layout.uneven_sides.as_ref().unwrap();
+            for (side, next) in sides.iter().zip(sides.iter().cycle().skip(1)) {
+                assert_eq!(side.last(), next.first());
+                let touch = |pair: &[Site]| {
+                    layout.tiling.lattice().around(pair[0]).any(|near| near == pair[1])
+                };
+                assert!(side.len() >= 2 && side.windows(2).all(touch), "{layout:?}");
+                most_unequal = most_unequal.max(side.len() / next.len());
+            }
+            let rim = layout.sites().filter(|&site| layout.edges(site).contains(&true));
+            assert_eq!(sides.iter().map(|side| side.len() - 1).sum::<usize>(), rim.count());
+        }
+        assert!(most_unequal >= 2);
     }
 }

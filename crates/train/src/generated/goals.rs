@@ -2,7 +2,7 @@
 
 use hexkin_core::{Board, Colour, Goal, Position, Ring, Rng, RulesBuilder, SetupError};
 
-use super::board::{Layout, Outline};
+use super::board::Layout;
 use super::{chance, weighted};
 
 /// What a colour must mainly do.
@@ -51,11 +51,11 @@ pub(super) struct Goals {
 impl Goals {
     pub(super) fn draw(layout: &Layout, rng: &mut Rng) -> Goals {
         use Aim::*;
-        let aim = match layout.outline {
+        let aim = match layout.side_count() {
             _ if chance(rng, 0.02) => LargestGroup,
             _ if layout.wraps => Race,
-            Outline::Triangle => Fork(3),
-            Outline::Rhombus => weighted(
+            3 => Fork(3),
+            4 => weighted(
                 rng,
                 &[
                     (Crossing, 58),
@@ -66,10 +66,8 @@ impl Goals {
                     (Halves, 12),
                 ],
             ),
-            Outline::Pentagon => {
-                weighted(rng, &[(SpreadFork, 4), (TwoForks, 2), (Fork(4), 3), (Fork(5), 1)])
-            }
-            Outline::Hexagon => weighted(
+            5 => weighted(rng, &[(SpreadFork, 4), (TwoForks, 2), (Fork(4), 3), (Fork(5), 1)]),
+            _ => weighted(
                 rng,
                 &[
                     (Fork(3), 5),
@@ -82,7 +80,7 @@ impl Goals {
             ),
         };
         let has_rings = layout.tiling.is_triangulated() && !layout.has_islands();
-        let is_hexagon = layout.outline == Outline::Hexagon;
+        let is_hexagon = layout.side_count() == 6;
         let mut winning = Vec::new();
         if has_rings && chance(rng, if is_hexagon || layout.wraps { 0.35 } else { 0.1 }) {
             winning.push(Extra::Ring);

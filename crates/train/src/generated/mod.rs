@@ -1,7 +1,4 @@
 //! Games of random rules, which teach one network the whole family of connection games.
-//!
-//! Game files name such a game by its number alone, so a change here makes those of an unfinished
-//! run useless. They are then skipped, and nothing else is lost.
 
 mod board;
 mod goals;
@@ -16,6 +13,9 @@ use board::{Layout, Outline, Tiling};
 use goals::{Aim, Goals};
 use turns::Turn;
 
+/// Game files know a generated game by its name alone. So any change to the games must raise this part
+/// of the name, or an unfinished run would replay its games under other rules.
+const EDITION: u64 = 2;
 /// A game is kept only if so many random games are not all alike: each colour wins one, and they fill
 /// this share of the board.
 const TRIAL_GAMES: usize = 12;
@@ -66,8 +66,8 @@ impl Recipe {
 
 /// The game with this number, with the pie rule off.
 pub(crate) fn game(number: usize) -> Rules {
-    let mut rng = Rng::stream(1, number as u64);
-    let name = format!("generated-{number}");
+    let mut rng = Rng::stream(EDITION, number as u64);
+    let name = format!("generated-{EDITION}-{number}");
     loop {
         let recipe = Recipe::draw(&mut rng);
         if recipe.is_kept_for_measuring() {
