@@ -151,10 +151,10 @@ impl Series {
         let (games, most_games) = role.games(header);
         let needs_dealer = match role {
             Role::Match => {
-                !(0..2).filter_map(|place| header.player(place)).any(|spec| spec.varies())
+                !(0..2).filter_map(|place| header.player(place)).any(|spec| spec.is_stochastic())
             }
             Role::Ladder(sims) => {
-                header.player(player).is_some_and(|spec| !spec.with_sims(sims).varies())
+                header.player(player).is_some_and(|spec| !spec.with_sims(sims).is_stochastic())
             }
             _ => false,
         };

@@ -28,6 +28,12 @@ pub(crate) struct Settings {
 }
 
 impl Settings {
+    /// Whether chance enters its search, by root noise or by playouts. Every rung has some noise.
+    pub(crate) fn is_stochastic(&self) -> bool {
+        let has_noise = self.root_noise.map_or(self.rung.is_some(), |noise| noise > 0.0);
+        has_noise || self.weights == WeightsChoice::None
+    }
+
     pub(super) fn style(&self, levels: &Levels) -> Style {
         let of_rung = self.rung.map(|rung| rung.root_noise(levels));
         Style {

@@ -71,10 +71,11 @@ impl PlayerSpec {
 
     /// Whether it is known to play another game for each seed: it moves at random, or searches with noise
     /// or with playouts.
-    pub fn varies(&self) -> bool {
-        let Kind::Searcher(search) = &self.0 else { return self.0 == Kind::Random };
-        let Settings { root_noise, rung, weights, .. } = search.settings();
-        root_noise.map_or(rung.is_some(), |noise| noise > 0.0) || weights == WeightsChoice::None
+    pub fn is_stochastic(&self) -> bool {
+        match &self.0 {
+            Kind::Searcher(search) => search.settings().is_stochastic(),
+            kind => *kind == Kind::Random,
+        }
     }
 
     /// The computer player for a seed, or `None` for `human` and `guest`.
