@@ -6,8 +6,7 @@ use super::{chance, weighted};
 
 /// The least and the most cells, roughly.
 const CELLS: [f64; 2] = [28.0, 110.0];
-/// The share of boards whose sides are not those of the outline. Where all sides are straight and alike,
-/// a network learns to play in the middle of the board, and not between the sides that it needs.
+/// The share of boards whose sides bend or differ in length, as those of a rule file may.
 const UNEVEN_SHARE: f32 = 0.3;
 
 #[derive(Clone, Copy, Debug, PartialEq)]

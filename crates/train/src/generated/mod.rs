@@ -118,7 +118,7 @@ mod tests {
     #[test]
     fn the_games_have_every_kind_of_rule() {
         let games: Vec<Rules> = (0..200).map(game).collect();
-        let kinds: [fn(&Rules) -> bool; 8] = [
+        let kinds: [fn(&Rules) -> bool; 9] = [
             |rules| rules.is_one_stone() && rules.more_stones_never_hurt(),
             |rules| rules.spec().is_misere(),
             |rules| !rules.spec().is_misere() && rules.losing_goal(Colour::Blue).is_some(),
@@ -127,6 +127,11 @@ mod tests {
             |rules| Position::new(rules).stones().count() > 0,
             |rules| rules.board().regions().iter().any(|region| region.conducts().is_some()),
             |rules| rules.board().cells().any(|cell| rules.board().neighbours(cell).len() > 6),
+            // Only a rhombus has halves, so this is one with three sides.
+            |rules| {
+                ["half0", "side3"].map(|name| rules.board().regions_named([name]).is_ok())
+                    == [true, false]
+            },
         ];
         for (number, kind) in kinds.into_iter().enumerate() {
             assert!(games.iter().filter(|rules| kind(rules)).count() >= 3, "kind {number}");
