@@ -20,10 +20,10 @@ pub fn shipped_weights(spec: &str) -> Weights {
 
 /// The low end of what a policy that has learned from nothing scores against the one that it began as.
 /// It goes by a count of positions, so that a slow machine learns as much.
-pub fn score_after_learning(rules: &Rules, positions: u64) -> f64 {
+pub fn score_after_learning(rules: &Rules, positions: u64, seed: u64) -> f64 {
     let (rules, hour) = (rules.without_pie_rule(), std::time::Duration::from_secs(3600));
-    let mut trainer = Trainer::new(vec![rules.clone()], None, 1);
-    let mut self_play = SelfPlay::new(vec![rules.clone()], 2);
+    let mut trainer = Trainer::new(vec![rules.clone()], None, seed);
+    let mut self_play = SelfPlay::new(vec![rules.clone()], seed + 1);
     while trainer.candidate().positions() < positions {
         let games = self_play.play(trainer.self_play_weights(), 100, hour, 1, &Control::new());
         trainer.add_games(games).unwrap();

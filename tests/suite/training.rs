@@ -35,7 +35,7 @@ fn weights_are_worth_many_playouts(
 #[test]
 fn it_learns_an_outside_game_from_nothing() {
     let [_, geodesic_y, ..] = crate::examples::games();
-    let score = score_after_learning(&geodesic_y.rules_at(6).unwrap(), 4000);
+    let score = score_after_learning(&geodesic_y.rules_at(6).unwrap(), 4000, 1);
     assert!(score > 0.55, "{score}");
 }
 

@@ -158,7 +158,7 @@ fn only_the_oldest_of_its_own_files_make_room() {
 #[test]
 fn a_network_of_another_size_is_fitted_to_the_games_that_are_there() {
     let sandbox = with_games_folder();
-    sandbox.write("w.run/games/a", games_of("hex:4", 700).to_bytes());
+    sandbox.write("w.run/games/a", games_of("hex:4", 4000).to_bytes());
     let line = format!("{RUN} --job learner --channels 64 --blocks 1 --seed 1");
     sandbox.run(&format!("{line} --time 1ms")).ok();
     let candidate = || weights(&sandbox, "w.run/candidate.weights").unwrap();
@@ -166,10 +166,15 @@ fn a_network_of_another_size_is_fitted_to_the_games_that_are_there() {
     assert_eq!((unfitted.size().channels(), unfitted.size().blocks()), (64, 1));
     let _learner = Job(sandbox.spawn(&line));
     wait_until(|| candidate().to_bytes() != unfitted.to_bytes());
-    let line =
-        "match hex:4,swap=off mcts:sims=1,weights=w.run/candidate.weights mcts:sims=1,weights=w";
-    let result = sandbox.run(&format!("{line} --games 32 --seed 1 --json")).json();
-    assert!(result["score"]["value"].as_f64().unwrap() > 0.5, "{result}");
+    sandbox.write("unfitted", unfitted.to_bytes());
+    for opponent in ["w", "unfitted"] {
+        let players =
+            format!("mcts:sims=1,weights=w.run/candidate.weights mcts:sims=1,weights={opponent}");
+        let result = sandbox
+            .run(&format!("match hex:4,swap=off {players} --games 32 --seed 1 --json"))
+            .json();
+        assert!(result["score"]["value"].as_f64().unwrap() > 0.5, "{result}");
+    }
 }
 
 #[test]

@@ -36,6 +36,9 @@ fn its_text_fits_a_terminal() {
 
 #[test]
 fn a_network_sees_the_areas_that_a_peg_wins_and_so_learns() {
-    let score = crate::support::score_after_learning(&game().rules_at(9).unwrap(), 6000);
-    assert!(score > 0.7, "{score}");
+    // A random network can happen to follow the pivotal cells, and is then hard to beat so soon.
+    let rules = game().rules_at(9).unwrap();
+    let mut scores = [1, 2, 3].map(|seed| crate::support::score_after_learning(&rules, 6000, seed));
+    scores.sort_by(f64::total_cmp);
+    assert!(scores[1] > 0.7, "{scores:?}");
 }

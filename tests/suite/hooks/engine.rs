@@ -130,6 +130,6 @@ fn both_searches_beat_random_play(
 #[case("star:3", 6000)]
 #[case("twixt:6", 2500)]
 fn a_game_with_hooks_is_learned(#[case] spec: &str, #[case] enough: u64) {
-    let score = crate::support::score_after_learning(game(spec).rules(), enough);
+    let score = crate::support::score_after_learning(game(spec).rules(), enough, 1);
     assert!(score > 0.5, "{score}");
 }

@@ -237,16 +237,17 @@ impl Backward {
 mod tests {
     use super::*;
     use crate::NetworkSize;
-    use crate::nn::Shape;
     use crate::nn::hook_features::tests::rules_with_hooks;
     use crate::nn::loss::total;
-    use hexkin_core::{Cell, Game, Rng};
+    use hexkin_core::{Cell, Game, Rng, Rules};
     use rstest::rstest;
 
-    fn loss_and_gradient(network: &Network, precision: Precision) -> (f64, Floats) {
-        let plain = hexkin_hex::game().rules_at(5).unwrap();
-        let mut game =
-            Game::new(&if network.shape.reads_hooks() { rules_with_hooks() } else { plain });
+    fn plain() -> Rules {
+        hexkin_hex::game().rules_at(5).unwrap()
+    }
+
+    fn loss_and_gradient(rules: &Rules, network: &Network, precision: Precision) -> (f64, Floats) {
+        let mut game = Game::new(rules);
         game.play_all(["b2", "c2", "c3", "a4", "c4", "e2", "d1"]).unwrap();
         let steps = game.position().steps().count();
         let logits: Vec<f32> = (0..steps).map(|step| ((step + 1) % steps) as f32 / -3.0).collect();
@@ -260,7 +261,7 @@ mod tests {
     }
 
     fn network() -> Network {
-        Network::random(Shape::of(NetworkSize::new(48, 2).unwrap()), &mut Rng::new(1))
+        Network::new(NetworkSize::new(48, 2).unwrap(), &mut Rng::new(1))
     }
 
     fn dot(one: &[f32], other: &[f32]) -> f32 {
@@ -268,11 +269,11 @@ mod tests {
     }
 
     #[rstest]
-    #[case::plain(network())]
-    #[case::wide(Network::new(NetworkSize::new(64, 1).unwrap(), &[], &mut Rng::new(1)))]
-    #[case::with_actions(Network::random(network().shape.for_boards(&[rules_with_hooks()]), &mut Rng::new(1)))]
-    fn the_gradient_is_the_slope_of_the_loss(#[case] network: Network) {
-        let (_, gradient) = loss_and_gradient(&network, Precision::Float);
+    #[case::plain(plain(), network())]
+    #[case::wide(plain(), Network::new(NetworkSize::new(64, 1).unwrap(), &mut Rng::new(1)))]
+    #[case::with_actions(rules_with_hooks(), network())]
+    fn the_gradient_is_the_slope_of_the_loss(#[case] rules: Rules, #[case] network: Network) {
+        let (_, gradient) = loss_and_gradient(&rules, &network, Precision::Float);
         // Along the gradient's own direction in each layer, its biases included.
         for dense in network.layers() {
             let range = dense.weights().start..dense.biases().end;
@@ -282,7 +283,7 @@ mod tests {
                 range
                     .clone()
                     .for_each(|place| moved.parameters[place] += step * gradient[place] / length);
-                loss_and_gradient(&moved, Precision::Float).0
+                loss_and_gradient(&rules, &moved, Precision::Float).0
             });
             let slope = (above - below) / 0.008;
             assert!(
@@ -315,7 +316,7 @@ mod tests {
     #[test]
     fn the_quantised_gradient_points_the_same_way() {
         let [(_, one), (_, other)] = [Precision::Float, Precision::Quantised]
-            .map(|precision| loss_and_gradient(&network(), precision));
+            .map(|precision| loss_and_gradient(&plain(), &network(), precision));
         assert!(dot(&one, &other) > 0.98 * (dot(&one, &one) * dot(&other, &other)).sqrt());
     }
 }

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use hexkin_core::{Board, Cell, Colour, RegionSet, Rules, Shape, WinCondition};
 
-use super::joins::{CompoundGoal, Join};
+use super::joins::{Join, JoinTree};
 use super::neighbourhood::Neighbourhood;
 use super::planes::{LANES, Vector};
 use super::random_play::{self, Statistics};
@@ -26,8 +26,8 @@ pub(super) struct Side {
     pub(super) kinds: Vec<Vec<Join>>,
     /// Those of its goals that lose.
     pub(super) losing: Vec<Join>,
-    /// Its winning goal, if that needs several joins at once.
-    pub(super) compound: Option<CompoundGoal>,
+    pub(super) winning_joins: Option<JoinTree>,
+    pub(super) losing_joins: Option<JoinTree>,
     /// Whether it has no other goals than joins, so that only a stone that joins something can decide.
     pub(super) has_only_joins: bool,
 }
@@ -71,9 +71,8 @@ impl Side {
             let lanes = (0..regions.len()).filter(|&lane| named.contains(regions[lane]));
             Join { lanes: lanes.map(|lane| REGIONS_EACH * colour.index() + lane).collect(), count }
         };
-        let compound = rules
-            .winning_goal(colour)
-            .and_then(|goal| CompoundGoal::of(&goal.describe().shape, &join_of));
+        let [winning_joins, losing_joins] = [rules.winning_goal(colour), rules.losing_goal(colour)]
+            .map(|goal| JoinTree::of(&goal?.describe().shape, &join_of));
         let mut has_only_joins = true;
         for (loses, goal) in
             [(false, rules.winning_goal(colour)), (true, rules.losing_goal(colour))]
@@ -102,7 +101,8 @@ impl Side {
             conducting: (0..all.len()).filter(conducts).collect(),
             kinds,
             losing,
-            compound,
+            winning_joins,
+            losing_joins,
             has_only_joins,
         }
     }

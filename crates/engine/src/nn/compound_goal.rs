@@ -4,9 +4,9 @@
 use hexkin_core::Colour;
 
 use super::distances::{Distances, FAR, Reach};
-use super::joins::CompoundGoal;
+use super::joins::JoinTree;
 
-impl CompoundGoal {
+impl JoinTree {
     /// For each cell, the stones that the goal needs if one of its unfinished parts runs through that cell.
     /// The parts are counted apart, though they may share stones.
     pub(super) fn costs(
@@ -15,19 +15,17 @@ impl CompoundGoal {
         colour: Colour,
         scratch: &mut Reach,
     ) -> Vec<u8> {
-        let mut costs_of = |part: &CompoundGoal| part.costs(distances, colour, scratch);
+        let mut costs_of = |part: &JoinTree| part.costs(distances, colour, scratch);
         let lesser = |one: Vec<u8>, other: Vec<u8>| {
             one.into_iter().zip(other).map(|(a, b)| a.min(b)).collect()
         };
         match self {
-            CompoundGoal::Join(join) => {
+            JoinTree::Join(join) => {
                 distances.reach(std::slice::from_ref(join), colour, scratch);
                 scratch.cost.clone()
             }
-            CompoundGoal::AnyOf(parts) => {
-                parts.iter().map(costs_of).reduce(lesser).unwrap_or_default()
-            }
-            CompoundGoal::AllOf(parts) => {
+            JoinTree::AnyOf(parts) => parts.iter().map(costs_of).reduce(lesser).unwrap_or_default(),
+            JoinTree::AllOf(parts) => {
                 let mut total: u8 = 0;
                 let detours = parts.iter().map(|part| {
                     let costs = costs_of(part);
@@ -71,7 +69,7 @@ mod tests {
         let stones = ["a1", "a2", "a3", "a4", "b2"].map(|name| (cell(name), Stone::Blue));
         let (board, mut distances) = (BoardFeatures::of(&rules), Distances::default());
         distances.measure(&board, &Position::with_stones(&rules, stones, Colour::Red), None);
-        let goal = board.sides[0].compound.as_ref().unwrap();
+        let goal = board.sides[0].winning_joins.as_ref().unwrap();
         let costs = goal.costs(&distances, Colour::Blue, &mut Reach::default());
         assert_eq!(["c2", "c4"].map(|name| costs[cell(name).index()]), [2, 3]);
     }

@@ -8,6 +8,7 @@ use super::distances::{Distances, FAR, NEAR, Reach, WITHIN_REACH};
 use super::groups::Groups;
 use super::hook_features::HookFeatures;
 use super::open_links::OpenLinks;
+use super::percolation::Percolation;
 use super::planes::{LANES, Planes};
 use super::rule_features::RuleFeatures;
 use super::shape::INPUT_PLANES;
@@ -45,6 +46,7 @@ pub(super) struct Features {
     links: Option<OpenLinks>,
     hooks: Option<HookFeatures>,
     of_rules: Option<RuleFeatures>,
+    percolation: Option<Percolation>,
     distances: Distances,
     reach: Reach,
     /// Each group's number in `members`, by its index on the board. Regions come first.
@@ -68,6 +70,7 @@ impl Features {
             links: OpenLinks::of(rules),
             hooks: shape.reads_hooks().then(|| HookFeatures::new(rules)),
             of_rules: shape.reads_rules().then(|| RuleFeatures::new(rules)),
+            percolation: shape.reads_percolation().then(|| Percolation::of(rules)).flatten(),
             distances: Distances::default(),
             reach: Reach::default(),
             numbers: Vec::new(),
@@ -106,6 +109,10 @@ impl Features {
         if let Some(hooks) = &mut self.hooks {
             let plane = &mut self.planes.plane_mut(INPUT_PLANES)[..self.cell_count];
             hooks.read(position, self.links.as_ref(), plane);
+        }
+        if let Some(percolation) = &mut self.percolation {
+            let plane = &mut self.planes.plane_mut(INPUT_PLANES + 2)[..self.cell_count];
+            percolation.read(board_features, position, plane);
         }
     }
 
@@ -292,8 +299,9 @@ impl Features {
         for (side, colour) in colours.into_iter().enumerate() {
             for (kind, joins) in board_features.sides[colour.index()].kinds.iter().enumerate() {
                 // Networks that do not read the rules have learned the nearest single join.
-                let compound = board_features.sides[colour.index()].compound.as_ref();
-                let compound = compound.filter(|_| kind == 0 && self.of_rules.is_some());
+                let compound = board_features.sides[colour.index()].winning_joins.as_ref();
+                let compound = compound
+                    .filter(|goal| kind == 0 && self.of_rules.is_some() && goal.needs_several());
                 let costs =
                     compound.map(|goal| goal.costs(&self.distances, colour, &mut self.reach));
                 self.distances.reach(joins, colour, &mut self.reach);

@@ -173,6 +173,7 @@ impl Forward {
 mod tests {
     use super::*;
     use crate::nn::model::Precision;
+    use crate::nn::shape::ALL_INPUT_PLANES;
     use crate::nn::{BoardFeatures, Network};
     use crate::{NetworkSize, Weights};
     use hexkin_core::{Game, Position, Rng};
@@ -233,7 +234,9 @@ mod tests {
     fn turning_or_mirroring_the_board_only_moves_the_outputs() {
         let mut game = Game::new(random_hex(6, 0, 0).rules());
         game.play_all(["b2", "c3", "e2", "d5", "b4"]).unwrap();
-        let (network, position) = (random_network(48, 3), game.position());
+        // The last plane is a sample of random fillings, and so is symmetric only on average.
+        let shape = Shape { inputs: ALL_INPUT_PLANES - 1, ..random_network(48, 3).shape };
+        let (network, position) = (Network::random(shape, &mut Rng::new(1)), game.position());
         let (rules, plain) = (position.rules(), outputs(&network, Precision::Float, position));
         let turn = |cell: Cell| rules.symmetries()[1].image(cell);
         let mirror = |cell: Cell| rules.mirror(cell).unwrap();
@@ -266,11 +269,11 @@ mod tests {
         let position = random_hex(6, 9, 3);
         let shape = Shape { inputs: 4, ..random_network(48, 2).shape };
         let small = Network::random(shape, &mut Rng::new(2));
-        let large = small.grown(NetworkSize::new(64, 4).unwrap(), &[], &mut Rng::new(3)).unwrap();
+        let large = small.grown(NetworkSize::new(64, 4).unwrap(), &mut Rng::new(3)).unwrap();
         assert_close(
             &outputs(&small, Precision::Float, &position),
             &outputs(&large, Precision::Float, &position),
         );
-        assert!(large.grown(small.size(), &[], &mut Rng::new(3)).is_none());
+        assert!(large.grown(small.size(), &mut Rng::new(3)).is_none());
     }
 }

@@ -1,5 +1,4 @@
-//! The input plane for what only hooks, misère and a handicap bring. A network for games
-//! without them does not read it, and it is then not computed.
+//! The input plane for what only hooks, misère and a handicap bring.
 
 use hexkin_core::{Cell, Colour, Position, Rules, Stone};
 
@@ -19,11 +18,6 @@ const LIBERTIES: usize = 10;
 const LINKS_MADE: usize = 13;
 /// Two lanes: the mover's and the opponent's.
 const OPEN_LINKS: usize = 14;
-
-/// Whether the plane says anything about this game.
-pub(super) fn is_needed(rules: &Rules) -> bool {
-    rules.has_hooks() || rules.spec().is_misere() || rules.spec().handicap() > 0
-}
 
 pub(super) struct HookFeatures {
     is_misere: bool,
@@ -147,7 +141,7 @@ pub(super) mod tests {
     fn the_plane_has_the_state_the_score_and_the_liberties() {
         let mut game = Game::new(&rules_with_hooks());
         game.play_all(["a1", "b1", "e5", "low", "e4"]).unwrap();
-        let shape = Shape::of(NetworkSize::default()).for_boards(&[game.rules().clone()]);
+        let shape = Shape::of(NetworkSize::default());
         let board = BoardFeatures::of(game.rules());
         let mut features = Features::new(game.rules(), &shape);
         features.read(&board, game.position());
@@ -159,11 +153,5 @@ pub(super) mod tests {
             .map(|name| at(name)[LIBERTIES..][..3].iter().position(|&lane| lane == 1.0));
         assert_eq!(liberties, [Some(0), Some(1), Some(2)]);
         assert_eq!(features.steps.len(), 21 + 2);
-    }
-
-    #[test]
-    fn a_network_for_plain_games_does_not_read_it() {
-        let hex = hexkin_hex::game().rules_at(5).unwrap();
-        assert!(!Shape::of(NetworkSize::default()).for_boards(&[hex]).reads_hooks());
     }
 }

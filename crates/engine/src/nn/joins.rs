@@ -9,40 +9,34 @@ pub(super) struct Join {
     pub(super) count: usize,
 }
 
-/// A goal that needs several joins at once.
-pub(super) enum CompoundGoal {
+/// The joins in a goal, and how they combine. No branch is empty.
+pub(super) enum JoinTree {
     Join(Join),
-    AnyOf(Vec<CompoundGoal>),
-    AllOf(Vec<CompoundGoal>),
+    AnyOf(Vec<JoinTree>),
+    AllOf(Vec<JoinTree>),
 }
 
-impl CompoundGoal {
-    /// The joins of a shape. `None` unless it needs several at once.
-    pub(super) fn of(
-        shape: &Shape,
-        join: &impl Fn(RegionSet, usize) -> Join,
-    ) -> Option<CompoundGoal> {
-        CompoundGoal::part_of(shape, join).filter(CompoundGoal::needs_several)
-    }
-
-    fn part_of(shape: &Shape, join: &impl Fn(RegionSet, usize) -> Join) -> Option<CompoundGoal> {
-        let of_parts = |parts: &[Shape]| -> Option<Vec<CompoundGoal>> {
-            let parts = parts.iter().filter_map(|part| CompoundGoal::part_of(part, join));
-            Some(parts.collect::<Vec<CompoundGoal>>()).filter(|parts| !parts.is_empty())
+impl JoinTree {
+    /// `None` if the shape has no joins.
+    pub(super) fn of(shape: &Shape, join: &impl Fn(RegionSet, usize) -> Join) -> Option<JoinTree> {
+        let of_parts = |parts: &[Shape]| -> Option<Vec<JoinTree>> {
+            let parts = parts.iter().filter_map(|part| JoinTree::of(part, join));
+            Some(parts.collect::<Vec<JoinTree>>()).filter(|parts| !parts.is_empty())
         };
         match shape {
-            Shape::Join { regions, count, .. } => Some(CompoundGoal::Join(join(*regions, *count))),
-            Shape::AnyOf(parts) => of_parts(parts).map(CompoundGoal::AnyOf),
-            Shape::AllOf(parts) => of_parts(parts).map(CompoundGoal::AllOf),
+            Shape::Join { regions, count, .. } => Some(JoinTree::Join(join(*regions, *count))),
+            Shape::AnyOf(parts) => of_parts(parts).map(JoinTree::AnyOf),
+            Shape::AllOf(parts) => of_parts(parts).map(JoinTree::AllOf),
             _ => None,
         }
     }
 
-    fn needs_several(&self) -> bool {
+    /// Whether the goal needs several joins at once.
+    pub(super) fn needs_several(&self) -> bool {
         match self {
-            CompoundGoal::Join(_) => false,
-            CompoundGoal::AnyOf(parts) => parts.iter().any(CompoundGoal::needs_several),
-            CompoundGoal::AllOf(_) => true,
+            JoinTree::Join(_) => false,
+            JoinTree::AnyOf(parts) => parts.iter().any(JoinTree::needs_several),
+            JoinTree::AllOf(_) => true,
         }
     }
 }

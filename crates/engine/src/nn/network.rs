@@ -1,6 +1,6 @@
 //! A network's parameters: drawing them at random, and growing them into a larger shape.
 
-use hexkin_core::{Rng, Rules};
+use hexkin_core::Rng;
 
 use super::planes::{LANES, Vector};
 use super::shape::{Dense, Layer, POOLINGS};
@@ -15,9 +15,9 @@ pub struct Network {
 }
 
 impl Network {
-    /// A random network of this size, with the inputs that these boards need.
-    pub fn new(size: NetworkSize, boards: &[Rules], rng: &mut Rng) -> Network {
-        Network::random(Shape::of(size).for_boards(boards), rng)
+    /// A random network of this size.
+    pub fn new(size: NetworkSize, rng: &mut Rng) -> Network {
+        Network::random(Shape::of(size), rng)
     }
 
     /// Its width and depth.
@@ -42,12 +42,11 @@ impl Network {
         Network { shape, parameters }
     }
 
-    /// A network of this size that computes the same function, and also has the inputs that these
-    /// boards need. As in Net2Net (Chen and others), what is new has random inputs, and no effect until
-    /// it is trained. `None` if the size has no room for this network.
-    pub fn grown(&self, size: NetworkSize, boards: &[Rules], rng: &mut Rng) -> Option<Network> {
-        let (old, new) = (self.shape, Shape::of(size).for_boards(boards));
-        let new = Shape { inputs: new.inputs.max(old.inputs), ..new };
+    /// A network of this size that computes the same function, and reads every input. As in Net2Net
+    /// (Chen and others), what is new has random inputs, and no effect until it is trained. `None` if
+    /// the size has no room for this network.
+    pub fn grown(&self, size: NetworkSize, rng: &mut Rng) -> Option<Network> {
+        let (old, new) = (self.shape, Shape::of(size));
         if old.width > new.width || old.blocks > new.blocks {
             return None;
         }

@@ -2,9 +2,6 @@
 
 use std::ops::Range;
 
-use hexkin_core::Rules;
-
-use super::hook_features;
 use super::planes::LANES;
 
 /// The planes of the stream that have harmonics.
@@ -14,8 +11,8 @@ pub(super) const FURTHER_PLANES: usize = 5;
 /// A cell's features: its own, the mover's, the opponent's, a plane of its lines, and a
 /// plane of distances on a linear scale.
 pub(super) const INPUT_PLANES: usize = 6;
-/// Some networks read a plane of features of hooks too, and then one of features of the rules.
-pub(super) const ALL_INPUT_PLANES: usize = INPUT_PLANES + 2;
+/// Then come a plane of hooks, one of the rules, and one of percolation. Stored weights may stop short of these.
+pub(super) const ALL_INPUT_PLANES: usize = INPUT_PLANES + 3;
 /// The most planes that a layer reads or writes.
 pub(super) const MAX_PLANES: usize = 21;
 /// So that a weights file stays under 2 MiB, with room for the further input planes on top.
@@ -144,27 +141,24 @@ impl Layer {
 }
 
 impl Shape {
-    /// The shape of this size that reads only what every game needs.
+    /// The shape of this size that reads every input plane.
     pub(super) fn of(size: NetworkSize) -> Shape {
-        Shape { inputs: INPUT_PLANES, width: size.channels / LANES, blocks: size.blocks }
+        Shape { inputs: ALL_INPUT_PLANES, width: size.channels / LANES, blocks: size.blocks }
     }
 
-    /// The same shape, but it reads all input planes if there is a use for them on these boards.
-    pub(super) fn for_boards(self, boards: &[Rules]) -> Shape {
-        let has_several_games =
-            boards.iter().any(|rules| rules.spec().name() != boards[0].spec().name());
-        let is_needed = has_several_games || boards.iter().any(hook_features::is_needed);
-        Shape { inputs: if is_needed { ALL_INPUT_PLANES } else { self.inputs }, ..self }
-    }
-
-    /// Whether it reads the plane of hooks. Only such a network has learned logits for actions.
+    /// Whether it reads the plane of hooks. Only such a network can have learned logits for actions.
     pub(super) fn reads_hooks(&self) -> bool {
         self.inputs > INPUT_PLANES
     }
 
     /// Whether it reads the plane that describes the rules.
     pub(super) fn reads_rules(&self) -> bool {
-        self.inputs == ALL_INPUT_PLANES
+        self.inputs > INPUT_PLANES + 1
+    }
+
+    /// Whether it reads the plane of percolation.
+    pub(super) fn reads_percolation(&self) -> bool {
+        self.inputs > INPUT_PLANES + 2
     }
 
     pub(super) fn size(&self) -> NetworkSize {

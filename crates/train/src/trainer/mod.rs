@@ -69,10 +69,7 @@ impl Trainer {
                 let positions = weights.positions().min(TRANSFERRED_POSITIONS);
                 weights.for_games(&games).with_positions(positions)
             }
-            None => Weights::untrained(
-                Network::new(NetworkSize::default(), curriculum.boards(), &mut rng),
-                &games,
-            ),
+            None => Weights::untrained(Network::new(NetworkSize::default(), &mut rng), &games),
         };
         let learner = Learner::new(best.network().clone(), best.positions() / POSITIONS_A_STEP);
         Trainer::of(curriculum, best.clone(), best, learner, rng)
@@ -99,7 +96,7 @@ impl Trainer {
             generations: 0,
             rng,
         };
-        // It may need further inputs for these boards.
+        // Stored weights may lack some of the inputs.
         trainer.resize(trainer.candidate.size());
         trainer
     }
@@ -108,8 +105,7 @@ impl Trainer {
     /// A smaller one starts afresh and is fitted to the games so far, while the best weights go on
     /// playing until it has beaten them; so add the game files first.
     pub fn resize(&mut self, size: NetworkSize) {
-        let boards = self.curriculum.boards();
-        self.learner = match self.learner.average.grown(size, boards, &mut self.rng) {
+        self.learner = match self.learner.average.grown(size, &mut self.rng) {
             Some(same)
                 if same.size() == self.candidate.size()
                     && same.parameters.len() == self.learner.network.parameters.len() =>
@@ -120,7 +116,7 @@ impl Trainer {
             _ => {
                 self.is_catching_up = self.best.positions() > 0;
                 self.batches_due = batches_for(self.buffer.weight());
-                Learner::new(Network::new(size, boards, &mut self.rng), 0)
+                Learner::new(Network::new(size, &mut self.rng), 0)
             }
         };
         self.update_candidate();
