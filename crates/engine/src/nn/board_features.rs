@@ -83,6 +83,7 @@ impl Side {
                 let join = join_of(named, count);
                 let form = (loses, count, named.len());
                 match forms.iter_mut().find(|(known, _)| *known == form) {
+                    Some((_, alike)) if alike.contains(&join) => {}
                     Some((_, alike)) => alike.push(join),
                     None => forms.push((form, vec![join])),
                 }

@@ -4,7 +4,7 @@
 use hexkin_core::Colour;
 
 use super::distances::{Distances, FAR, Reach};
-use super::joins::JoinTree;
+use super::joins::{Branch, Join, JoinTree};
 
 impl JoinTree {
     /// For each cell, the stones that the goal needs if one of its unfinished parts runs through that cell.
@@ -15,17 +15,24 @@ impl JoinTree {
         colour: Colour,
         scratch: &mut Reach,
     ) -> Vec<u8> {
-        let mut costs_of = |part: &JoinTree| part.costs(distances, colour, scratch);
+        let costs = |join: &Join| {
+            distances.reach(std::slice::from_ref(join), colour, scratch);
+            scratch.cost.clone()
+        };
+        self.root.costs(&self.joins.iter().map(costs).collect::<Vec<Vec<u8>>>())
+    }
+}
+
+impl Branch {
+    fn costs(&self, of_joins: &[Vec<u8>]) -> Vec<u8> {
+        let costs_of = |part: &Branch| part.costs(of_joins);
         let lesser = |one: Vec<u8>, other: Vec<u8>| {
             one.into_iter().zip(other).map(|(a, b)| a.min(b)).collect()
         };
         match self {
-            JoinTree::Join(join) => {
-                distances.reach(std::slice::from_ref(join), colour, scratch);
-                scratch.cost.clone()
-            }
-            JoinTree::AnyOf(parts) => parts.iter().map(costs_of).reduce(lesser).unwrap_or_default(),
-            JoinTree::AllOf(parts) => {
+            Branch::Join(place) => of_joins[*place].clone(),
+            Branch::AnyOf(parts) => parts.iter().map(costs_of).reduce(lesser).unwrap_or_default(),
+            Branch::AllOf(parts) => {
                 let mut total: u8 = 0;
                 let detours = parts.iter().map(|part| {
                     let costs = costs_of(part);

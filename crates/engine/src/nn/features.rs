@@ -300,8 +300,9 @@ impl Features {
             for (kind, joins) in board_features.sides[colour.index()].kinds.iter().enumerate() {
                 // Networks that do not read the rules have learned the nearest single join.
                 let compound = board_features.sides[colour.index()].winning_joins.as_ref();
-                let compound = compound
-                    .filter(|goal| kind == 0 && self.of_rules.is_some() && goal.needs_several());
+                let compound = compound.filter(|goal| {
+                    kind == 0 && self.of_rules.is_some() && goal.root.needs_several()
+                });
                 let costs =
                     compound.map(|goal| goal.costs(&self.distances, colour, &mut self.reach));
                 self.distances.reach(joins, colour, &mut self.reach);

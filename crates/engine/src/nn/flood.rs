@@ -6,7 +6,7 @@ use hexkin_core::{Cell, Colour, Position, Rng};
 
 use super::BoardFeatures;
 use super::board_features::REGIONS_EACH;
-use super::joins::{Join, JoinTree};
+use super::joins::{Branch, Join, JoinTree};
 use super::neighbourhood::Neighbourhood;
 use crate::simd::dispatch;
 
@@ -78,6 +78,7 @@ impl Not for Fillings {
 }
 
 /// The fillings in which a goal is reached.
+#[derive(Clone)]
 pub(super) struct Reached {
     pub(super) already: Fillings,
     /// For each cell, if that is given to the colour too.
@@ -85,6 +86,19 @@ pub(super) struct Reached {
 }
 
 impl Reached {
+    fn of(branch: &Branch, of_joins: &[Reached]) -> Reached {
+        let parts = match branch {
+            Branch::Join(place) => return of_joins[*place].clone(),
+            Branch::AnyOf(parts) | Branch::AllOf(parts) => parts,
+        };
+        let combined = |one: Reached, other: Reached| match branch {
+            Branch::AllOf(_) => one.combined(other, Fillings::bitand),
+            _ => one.combined(other, Fillings::bitor),
+        };
+        let parts = parts.iter().map(|part| Reached::of(part, of_joins));
+        parts.reduce(combined).expect("no branch is empty")
+    }
+
     fn combined(mut self, other: Reached, by: impl Fn(Fillings, Fillings) -> Fillings) -> Reached {
         self.already = by(self.already, other.already);
         for (own, other) in self.with_stone.iter_mut().zip(&other.with_stone) {
@@ -198,15 +212,8 @@ impl Flood {
 
     /// The fillings of the last flood in which its colour reaches this goal.
     pub(super) fn reached(&mut self, goal: &JoinTree) -> Reached {
-        let parts = match goal {
-            JoinTree::Join(join) => return self.joins(join),
-            JoinTree::AnyOf(parts) | JoinTree::AllOf(parts) => parts,
-        };
-        let combined = |one: Reached, other: Reached| match goal {
-            JoinTree::AllOf(_) => one.combined(other, Fillings::bitand),
-            _ => one.combined(other, Fillings::bitor),
-        };
-        parts.iter().map(|part| self.reached(part)).reduce(combined).expect("no branch is empty")
+        let of_joins: Vec<Reached> = goal.joins.iter().map(|join| self.joins(join)).collect();
+        Reached::of(&goal.root, &of_joins)
     }
 
     fn joins(&mut self, join: &Join) -> Reached {

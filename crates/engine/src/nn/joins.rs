@@ -3,40 +3,62 @@
 use hexkin_core::{RegionSet, Shape};
 
 /// A goal of joining `count` of some regions, by their lanes in a row of distances.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(super) struct Join {
     pub(super) lanes: Vec<usize>,
     pub(super) count: usize,
 }
 
-/// The joins in a goal, and how they combine. No branch is empty.
-pub(super) enum JoinTree {
-    Join(Join),
-    AnyOf(Vec<JoinTree>),
-    AllOf(Vec<JoinTree>),
+/// The joins in a goal, and how they combine.
+pub(super) struct JoinTree {
+    /// Each stands once, though a goal such as "three of five corners" names it many times.
+    pub(super) joins: Vec<Join>,
+    pub(super) root: Branch,
+}
+
+/// A part of a [`JoinTree`]. None is empty.
+pub(super) enum Branch {
+    /// Its place among the tree's joins.
+    Join(usize),
+    AnyOf(Vec<Branch>),
+    AllOf(Vec<Branch>),
 }
 
 impl JoinTree {
     /// `None` if the shape has no joins.
     pub(super) fn of(shape: &Shape, join: &impl Fn(RegionSet, usize) -> Join) -> Option<JoinTree> {
-        let of_parts = |parts: &[Shape]| -> Option<Vec<JoinTree>> {
-            let parts = parts.iter().filter_map(|part| JoinTree::of(part, join));
-            Some(parts.collect::<Vec<JoinTree>>()).filter(|parts| !parts.is_empty())
+        let mut joins = Vec::new();
+        let root = Branch::of(shape, &mut |regions, count| {
+            let join = join(regions, count);
+            joins.iter().position(|known| *known == join).unwrap_or_else(|| {
+                joins.push(join);
+                joins.len() - 1
+            })
+        })?;
+        Some(JoinTree { joins, root })
+    }
+}
+
+impl Branch {
+    fn of(shape: &Shape, place: &mut impl FnMut(RegionSet, usize) -> usize) -> Option<Branch> {
+        let mut of_parts = |parts: &[Shape]| -> Option<Vec<Branch>> {
+            let parts = parts.iter().filter_map(|part| Branch::of(part, place));
+            Some(parts.collect::<Vec<Branch>>()).filter(|parts| !parts.is_empty())
         };
         match shape {
-            Shape::Join { regions, count, .. } => Some(JoinTree::Join(join(*regions, *count))),
-            Shape::AnyOf(parts) => of_parts(parts).map(JoinTree::AnyOf),
-            Shape::AllOf(parts) => of_parts(parts).map(JoinTree::AllOf),
+            Shape::Join { regions, count, .. } => Some(Branch::Join(place(*regions, *count))),
+            Shape::AnyOf(parts) => of_parts(parts).map(Branch::AnyOf),
+            Shape::AllOf(parts) => of_parts(parts).map(Branch::AllOf),
             _ => None,
         }
     }
 
-    /// Whether the goal needs several joins at once.
+    /// Whether it needs several joins at once.
     pub(super) fn needs_several(&self) -> bool {
         match self {
-            JoinTree::Join(_) => false,
-            JoinTree::AnyOf(parts) => parts.iter().any(JoinTree::needs_several),
-            JoinTree::AllOf(_) => true,
+            Branch::Join(_) => false,
+            Branch::AnyOf(parts) => parts.iter().any(Branch::needs_several),
+            Branch::AllOf(_) => true,
         }
     }
 }
