@@ -24,8 +24,6 @@ pub(super) struct Side {
     pub(super) conducting: RegionSet,
     /// Its goals, with those of one form together.
     pub(super) kinds: Vec<Vec<Join>>,
-    /// Those of its goals that lose.
-    pub(super) losing: Vec<Join>,
     pub(super) winning_joins: Option<JoinTree>,
     pub(super) losing_joins: Option<JoinTree>,
     /// Whether it has no other goals than joins, so that only a stone that joins something can decide.
@@ -93,15 +91,12 @@ impl Side {
         let conducts = |&region: &usize| {
             all[region].conducts() == Some(colour) || wanted.len() == 2 && wanted.contains(region)
         };
-        let losing = forms.iter().filter(|((loses, ..), _)| *loses);
-        let losing = losing.flat_map(|(_, joins)| joins.clone()).collect();
         let kinds = forms.into_iter().map(|(_, joins)| joins).take(KINDS).collect();
         Side {
             regions,
             wanted,
             conducting: (0..all.len()).filter(conducts).collect(),
             kinds,
-            losing,
             winning_joins,
             losing_joins,
             has_only_joins,

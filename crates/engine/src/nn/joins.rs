@@ -3,7 +3,7 @@
 use hexkin_core::{RegionSet, Shape};
 
 /// A goal of joining `count` of some regions, by their lanes in a row of distances.
-#[derive(Clone, PartialEq)]
+#[derive(PartialEq)]
 pub(super) struct Join {
     pub(super) lanes: Vec<usize>,
     pub(super) count: usize,

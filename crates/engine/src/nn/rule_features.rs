@@ -84,11 +84,8 @@ impl RuleFeatures {
         let mover = position.to_move();
         plane.fill(self.of_rules[mover.index()]);
         for (side, colour) in [mover, mover.other()].into_iter().enumerate() {
-            let joins = &board_features.sides[colour.index()].losing;
-            if joins.is_empty() {
-                continue;
-            }
-            distances.reach(joins, colour, &mut self.reach);
+            let Some(goal) = &board_features.sides[colour.index()].losing_joins else { continue };
+            distances.reach(&goal.joins, colour, &mut self.reach);
             let least = self.reach.cost.iter().copied().min().unwrap_or(FAR);
             for (vector, &cost) in plane.iter_mut().zip(&self.reach.cost) {
                 if cost != FAR {
