@@ -69,7 +69,8 @@ pub enum Shape {
 }
 
 impl Shape {
-    pub(crate) fn is_of_regions(&self) -> bool {
+    /// Whether it is made of nothing but joins of regions.
+    pub fn is_of_regions(&self) -> bool {
         match self {
             Shape::Join { .. } => true,
             Shape::AnyOf(parts) | Shape::AllOf(parts) => parts.iter().all(Shape::is_of_regions),

@@ -46,52 +46,24 @@ pub(super) struct BoardFeatures {
     statistics: OnceLock<Statistics>,
 }
 
-/// Lists a shape's joins, and tells whether it is made of nothing else.
-fn joins_in(shape: &Shape, joins: &mut Vec<(RegionSet, usize)>) -> bool {
-    match shape {
-        Shape::Join { regions, count, .. } => {
-            joins.push((*regions, *count));
-            true
-        }
-        Shape::AnyOf(parts) | Shape::AllOf(parts) => {
-            parts.iter().fold(true, |all, part| all & joins_in(part, joins))
-        }
-        _ => false,
-    }
-}
-
 impl Side {
     fn of(rules: &Rules, colour: Colour) -> Side {
         let (wanted, all) = (rules.goal_regions(colour), rules.board().regions());
         let regions: Vec<usize> = wanted.iter().take(REGIONS_EACH).collect();
-        let mut forms: Vec<((bool, usize, usize), Vec<Join>)> = Vec::new();
         let join_of = |named: RegionSet, count: usize| {
             let lanes = (0..regions.len()).filter(|&lane| named.contains(regions[lane]));
-            Join { lanes: lanes.map(|lane| REGIONS_EACH * colour.index() + lane).collect(), count }
+            let lanes = lanes.map(|lane| REGIONS_EACH * colour.index() + lane).collect();
+            Join { lanes, count, named: named.len() }
         };
-        let [winning_joins, losing_joins] = [rules.winning_goal(colour), rules.losing_goal(colour)]
-            .map(|goal| JoinTree::of(&goal?.describe().shape, &join_of));
-        let mut has_only_joins = true;
-        for (loses, goal) in
-            [(false, rules.winning_goal(colour)), (true, rules.losing_goal(colour))]
-        {
-            let mut joins = Vec::new();
-            has_only_joins &= goal.is_none_or(|goal| joins_in(&goal.describe().shape, &mut joins));
-            for (named, count) in joins {
-                let join = join_of(named, count);
-                let form = (loses, count, named.len());
-                match forms.iter_mut().find(|(known, _)| *known == form) {
-                    Some((_, alike)) if alike.contains(&join) => {}
-                    Some((_, alike)) => alike.push(join),
-                    None => forms.push((form, vec![join])),
-                }
-            }
-        }
+        let shapes = [rules.winning_goal(colour), rules.losing_goal(colour)]
+            .map(|goal| Some(goal?.describe().shape));
+        let trees = shapes.each_ref().map(|shape| JoinTree::of(shape.as_ref()?, &join_of));
+        let kinds = trees.iter().flatten().flat_map(JoinTree::kinds).take(KINDS).collect();
+        let [winning_joins, losing_joins] = trees;
         // Two regions that are all there is to join may as well conduct.
         let conducts = |&region: &usize| {
             all[region].conducts() == Some(colour) || wanted.len() == 2 && wanted.contains(region)
         };
-        let kinds = forms.into_iter().map(|(_, joins)| joins).take(KINDS).collect();
         Side {
             regions,
             wanted,
@@ -99,7 +71,7 @@ impl Side {
             kinds,
             winning_joins,
             losing_joins,
-            has_only_joins,
+            has_only_joins: shapes.iter().flatten().all(Shape::is_of_regions),
         }
     }
 }

@@ -11,7 +11,7 @@ use super::open_links::OpenLinks;
 use super::percolation::Percolation;
 use super::planes::{LANES, Planes};
 use super::rule_features::RuleFeatures;
-use super::shape::INPUT_PLANES;
+use super::shape::{HOOKS_PLANE, INPUT_PLANES, PERCOLATION_PLANE, RULES_PLANE};
 use super::{BoardFeatures, Shape};
 
 const OF_CELL: usize = LANES;
@@ -97,7 +97,7 @@ impl Features {
         self.distances.measure(board_features, position, by_links);
         self.read_reach(board_features, colours, 0);
         if let Some(of_rules) = &mut self.of_rules {
-            let plane = &mut self.planes.plane_mut(INPUT_PLANES + 1)[..self.cell_count];
+            let plane = &mut self.planes.plane_mut(RULES_PLANE)[..self.cell_count];
             of_rules.read(board_features, position, &self.distances, plane);
         }
         if has_bridges {
@@ -107,11 +107,11 @@ impl Features {
         let lines = &board_features.lines[position.to_move().index()];
         self.planes.plane_mut(LINES)[..self.cell_count].copy_from_slice(lines);
         if let Some(hooks) = &mut self.hooks {
-            let plane = &mut self.planes.plane_mut(INPUT_PLANES)[..self.cell_count];
+            let plane = &mut self.planes.plane_mut(HOOKS_PLANE)[..self.cell_count];
             hooks.read(position, self.links.as_ref(), plane);
         }
         if let Some(percolation) = &mut self.percolation {
-            let plane = &mut self.planes.plane_mut(INPUT_PLANES + 2)[..self.cell_count];
+            let plane = &mut self.planes.plane_mut(PERCOLATION_PLANE)[..self.cell_count];
             percolation.read(board_features, position, plane);
         }
     }

@@ -173,7 +173,7 @@ impl Forward {
 mod tests {
     use super::*;
     use crate::nn::model::Precision;
-    use crate::nn::shape::ALL_INPUT_PLANES;
+    use crate::nn::shape::PERCOLATION_PLANE;
     use crate::nn::{BoardFeatures, Network};
     use crate::{NetworkSize, Weights};
     use hexkin_core::{Game, Position, Rng};
@@ -234,8 +234,8 @@ mod tests {
     fn turning_or_mirroring_the_board_only_moves_the_outputs() {
         let mut game = Game::new(random_hex(6, 0, 0).rules());
         game.play_all(["b2", "c3", "e2", "d5", "b4"]).unwrap();
-        // The last plane is a sample of random fillings, and so is symmetric only on average.
-        let shape = Shape { inputs: ALL_INPUT_PLANES - 1, ..random_network(48, 3).shape };
+        // Percolation is a sample of random fillings, and so is symmetric only on average.
+        let shape = Shape { inputs: PERCOLATION_PLANE, ..random_network(48, 3).shape };
         let (network, position) = (Network::random(shape, &mut Rng::new(1)), game.position());
         let (rules, plain) = (position.rules(), outputs(&network, Precision::Float, position));
         let turn = |cell: Cell| rules.symmetries()[1].image(cell);

@@ -105,7 +105,7 @@ impl HookFeatures {
 pub(super) mod tests {
     use super::*;
     use crate::NetworkSize;
-    use crate::nn::shape::INPUT_PLANES;
+    use crate::nn::shape::HOOKS_PLANE;
     use crate::nn::{BoardFeatures, Features, Shape};
     use hexkin_core::{
         Board, Game, GameType, Lattice, Refusal, Sizes, Step, TurnDescription, TurnRule,
@@ -146,7 +146,7 @@ pub(super) mod tests {
         let mut features = Features::new(game.rules(), &shape);
         features.read(&board, game.position());
         let at = |name: &str| {
-            features.planes.plane(INPUT_PLANES)[game.board().cell(name).unwrap().index()]
+            features.planes.plane(HOOKS_PLANE)[game.board().cell(name).unwrap().index()]
         };
         assert_eq!((&at("c3")[..STATE_BITS], at("c3")[LEADS]), (&[1.0, 0.0, 1.0, 0.0][..], -1.0));
         let liberties = ["a1", "b1", "e4"]

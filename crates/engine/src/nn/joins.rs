@@ -3,10 +3,12 @@
 use hexkin_core::{RegionSet, Shape};
 
 /// A goal of joining `count` of some regions, by their lanes in a row of distances.
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 pub(super) struct Join {
     pub(super) lanes: Vec<usize>,
     pub(super) count: usize,
+    /// How many regions it names. In a goal of very many, some have no lane.
+    pub(super) named: usize,
 }
 
 /// The joins in a goal, and how they combine.
@@ -36,6 +38,18 @@ impl JoinTree {
             })
         })?;
         Some(JoinTree { joins, root })
+    }
+
+    /// Its joins, with those of one form together, such as all that join any three of six regions.
+    pub(super) fn kinds(&self) -> Vec<Vec<Join>> {
+        let (form, mut kinds) = (|join: &Join| (join.count, join.named), Vec::<Vec<Join>>::new());
+        for join in &self.joins {
+            match kinds.iter_mut().find(|alike| form(&alike[0]) == form(join)) {
+                Some(alike) => alike.push(join.clone()),
+                None => kinds.push(vec![join.clone()]),
+            }
+        }
+        kinds
     }
 }
 

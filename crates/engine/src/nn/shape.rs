@@ -11,8 +11,11 @@ pub(super) const FURTHER_PLANES: usize = 5;
 /// A cell's features: its own, the mover's, the opponent's, a plane of its lines, and a
 /// plane of distances on a linear scale.
 pub(super) const INPUT_PLANES: usize = 6;
-/// Then come a plane of hooks, one of the rules, and one of percolation. Stored weights may stop short of these.
-pub(super) const ALL_INPUT_PLANES: usize = INPUT_PLANES + 3;
+/// The places of the further input planes. Stored weights may stop short of these.
+pub(super) const HOOKS_PLANE: usize = INPUT_PLANES;
+pub(super) const RULES_PLANE: usize = HOOKS_PLANE + 1;
+pub(super) const PERCOLATION_PLANE: usize = RULES_PLANE + 1;
+const ALL_INPUT_PLANES: usize = PERCOLATION_PLANE + 1;
 /// The most planes that a layer reads or writes.
 pub(super) const MAX_PLANES: usize = 21;
 /// So that a weights file stays under 2 MiB, with room for the further input planes on top.
@@ -148,17 +151,17 @@ impl Shape {
 
     /// Whether it reads the plane of hooks. Only such a network can have learned logits for actions.
     pub(super) fn reads_hooks(&self) -> bool {
-        self.inputs > INPUT_PLANES
+        self.inputs > HOOKS_PLANE
     }
 
     /// Whether it reads the plane that describes the rules.
     pub(super) fn reads_rules(&self) -> bool {
-        self.inputs > INPUT_PLANES + 1
+        self.inputs > RULES_PLANE
     }
 
     /// Whether it reads the plane of percolation.
     pub(super) fn reads_percolation(&self) -> bool {
-        self.inputs > INPUT_PLANES + 2
+        self.inputs > PERCOLATION_PLANE
     }
 
     pub(super) fn size(&self) -> NetworkSize {
