@@ -14,8 +14,9 @@ const FIRST_RATE: f32 = 2.4e-3;
 const RATE_STEPS: f32 = 2_500.0;
 /// A new optimiser reaches its rate over this many steps, so as not to spoil a trained network.
 const WARM_UP_STEPS: f32 = 50.0;
-/// The moving average spans a share of the steps so far, up to this many.
-const MAX_AVERAGED_STEPS: f32 = 600.0;
+/// The moving average spans this share of the steps so far. The span has no limit, since the luck of
+/// the latest games moves a mature network further than its progress does.
+const AVERAGED_SHARE: f32 = 1.0 / 25.0;
 /// How much the value's loss counts against the policy's: at first, and in a mature network.
 const VALUE_WEIGHTS: [f32; 2] = [1.5, 4.0];
 /// A thread with fewer positions of a batch than this would mostly wait.
@@ -78,7 +79,7 @@ impl Learner {
         let warm_up = (self.own_steps as f32 / WARM_UP_STEPS).min(1.0);
         let rate = warm_up * FIRST_RATE / (1.0 + self.steps as f32 / RATE_STEPS).sqrt();
         self.optimiser.step(&mut self.network, &mut gradient, rate);
-        let share = 1.0 / (4.0 + self.steps as f32 / 25.0).min(MAX_AVERAGED_STEPS);
+        let share = 1.0 / (4.0 + AVERAGED_SHARE * self.steps as f32);
         for (mean, parameter) in
             self.average.parameters.iter_mut().zip(&self.network.parameters[..])
         {
