@@ -161,7 +161,7 @@ fn it_opens_near_even_only_under_the_pie_rule(#[case] player: &str, #[case] size
     assert!(with_pie < 0.03 && with_pie < without, "{with_pie} {without}");
 }
 
-/// Bisection takes three or four tries among the eight first steps that differ.
+/// It takes three or four tries among the eight first steps that differ.
 #[rstest]
 fn it_tries_each_opening_from_the_start_and_no_mirror_image(
     #[values("mcts:sims=300,weights=none", "mcts:sims=100")] player: &str,

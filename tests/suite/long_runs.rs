@@ -176,7 +176,7 @@ fn the_engines_version_stands_for_its_games() {
     assert_eq!(
         (hexkin::engine::VERSION, &moves.join(", ")[..]),
         (
-            13,
+            14,
             "d2 d1 b2 b3 c1 a4 c2 c4 b1 a3 a2 b4 d3 d4, b1/b2 a3/c3 c1/c2 b2+c3/a3 b3/a2 a2+c2/c3"
         )
     );
@@ -188,11 +188,11 @@ fn the_engines_version_stands_for_its_games() {
 #[rstest]
 #[case::in_floats(
     1,
-    "c4 swap b3 d2 c1 c3 d1 e1 b5 c5, b2 swap b3 d4 c2 e3 c3 e5 d3 e4, a1/b2 c3/a3 c1/b3 a3+b3/c3 c2/a2 b2+c3/a3 a2+a3/c1"
+    "c4 swap b3 d2 c1 c3 d1 e1 b5 c5, d2 swap a1 b1 a3 a2 c5 b4 b3 b2 c4, a2/a3 swap c2/a1 b2/b3 a3+b3/c2 c3/b1 a1+b1/a3 c2+a3/b2 c1"
 )]
 #[case::in_integers(
     2,
-    "e1 d3 e3 e2 c3 c4 b4 d2 c2 d1 c1 a5 b5, b3 swap c2 d3 d4 e3 c3 c1 d2 b1 a1 e5 e4 d5 c5 b2 a3 c4, a1/b2 swap c1/a3 b1/a2 a2+b2/c1 c3/c2 c1+a3/a2"
+    "a4 swap a5 c4 c5 b5 c3 d3 d2 b4 b2 a2 a3 c2 b3 e1 e2, b3 swap c1 d3 b1 a1 e3 d2 e5 e4 c5 d5 d4 c4 c3 b2 c2, a3/b2 swap c1/a2 a2+b2/a3 b1/b3 a1/c2 a3+b3/b1 b1+c2/a1 c3"
 )]
 fn the_engines_version_stands_for_its_networks_games(#[case] version: u32, #[case] games: &str) {
     let weights = Weights::read(&data(&format!("stored/{version}/hex.weights"))).unwrap();
@@ -205,7 +205,7 @@ fn the_engines_version_stands_for_its_networks_games(#[case] version: u32, #[cas
         game.moves().iter().map(|mv| mv.text(game.board())).collect::<Vec<String>>().join(" ")
     };
     let found = [("hex:5", "mcts:sims=200"), ("havannah:3", "medium"), ("nex:3", "easy")].map(play);
-    assert_eq!((hexkin::engine::VERSION, &found.join(", ")[..]), (13, games));
+    assert_eq!((hexkin::engine::VERSION, &found.join(", ")[..]), (14, games));
 }
 
 #[rstest]

@@ -66,10 +66,13 @@ pub(crate) struct SearchParams {
     /// the largest boards, all of them would take many seconds.
     pub(crate) opening_survey_share: f64,
     pub(crate) max_openings_surveyed: u64,
-    /// Pie rule: the share that sorts the openings from strong to weak.
-    pub(crate) opening_sort_share: f64,
+    /// Pie rule: the share that gives the openings their rough values.
+    pub(crate) rough_opening_share: f64,
     /// Pie rule: a player that varies its games misreads each opening's value by up to this much.
     pub(crate) opening_variety: f64,
+    /// The same for a rated level. Its short searches err by about so much anyway, and always in the
+    /// same way, so that with less it would have one favourite.
+    pub(crate) rated_opening_variety: f64,
     /// Pie rule: the share of an opening's budget that goes to playouts with no tree.
     pub(crate) playout_share: f64,
 
@@ -113,8 +116,9 @@ pub(crate) const PARAMS: SearchParams = SearchParams {
 
     opening_survey_share: 0.5,
     max_openings_surveyed: 400,
-    opening_sort_share: 0.15,
+    rough_opening_share: 0.15,
     opening_variety: 0.04,
+    rated_opening_variety: 0.08,
     playout_share: 0.3,
 
     endgame_solver_share: 0.3,

@@ -5,13 +5,14 @@
 //! opening against a random reply. So the value here is the mean of the two.
 
 use hashbrown::HashSet;
-use hexkin_core::{Move, Outcome, Steps};
+use hexkin_core::{Move, Outcome, Rng, Steps};
 
 use super::MoveSearch;
 use crate::knowledge::Sides;
 use crate::knowledge::tactics::Tactics;
 use crate::search::analysis::Candidate;
 use crate::search::params::PARAMS;
+use crate::search::puct::Style;
 use crate::search::stats::{EdgeStats, exact_value, proved_outcome};
 use crate::search::tree_search::TreeSearch;
 
@@ -20,6 +21,25 @@ fn fair_value(searched: f64, is_proved: bool, played_out: Option<f64>) -> f64 {
     match played_out {
         Some(played_out) if !is_proved => (searched + played_out) / 2.0,
         _ => searched,
+    }
+}
+
+/// How a player that varies its games comes to play any of the openings that are nearly even.
+pub(super) struct Variety {
+    rng: Rng,
+    largest_error: f64,
+}
+
+impl Variety {
+    pub(super) fn new(style: Style, seed: u64) -> Variety {
+        let is_rated = style.root_noise > 0.0;
+        let largest_error =
+            if is_rated { PARAMS.rated_opening_variety } else { PARAMS.opening_variety };
+        Variety { rng: Rng::new(seed), largest_error }
+    }
+
+    fn error(&mut self) -> f64 {
+        self.largest_error * (self.rng.below(2001) as f64 / 1000.0 - 1.0)
     }
 }
 
@@ -53,24 +73,26 @@ impl MoveSearch<'_> {
     /// The openings that were tried, the most even first. The opponent takes the better side, so
     /// none is worth more than a half.
     ///
-    /// A short search sorts the openings, and bisection finds where they pass a half.
+    /// A short search gives every opening a rough value, and a few then get a longer one. The rough
+    /// values are biased, so each try takes the opening that is nearest to even once the bias found so
+    /// far is taken off. They are too noisy for bisection, which never recovers from a wrong turn.
     pub(super) fn even_openings(&mut self) -> Vec<Candidate> {
-        let sorted = self.sorted_openings();
-        let mut tried = Vec::new();
-        let mut range = &sorted[..];
-        while let Some(middle) = range.get(range.len() / 2)
-            && (tried.is_empty() || !self.budget.deadline.has_passed())
-            && let Some(steps) = self.tree.search.best_move_from(middle.cell)
-        {
-            let tries_left = range.len().ilog2() + 1;
+        let mut untried = self.rough_openings();
+        let (mut tried, mut bias) = (Vec::new(), 0.0);
+        for tries_left in (1..=untried.len().checked_ilog2().map_or(0, |log| log + 1)).rev() {
+            let unevenness = |edge: &EdgeStats| (edge.value - bias - 0.5).abs();
+            untried.sort_by(|a, b| unevenness(a).total_cmp(&unevenness(b)));
+            let rough = untried.remove(0);
+            let has_time = tried.is_empty() || !self.budget.deadline.has_passed();
+            let steps = has_time.then(|| self.tree.search.best_move_from(rough.cell));
+            let Some(steps) = steps.flatten() else { break };
             let sims_before = self.sims;
             let (value, outcome) = self.evaluate_opening(steps, 1.0 / f64::from(tries_left));
             let opening =
                 Candidate::estimated(steps, value.min(1.0 - value), self.sims - sims_before);
             let opening = opening.with_outcome(self.game, outcome);
             tried.push((opening.value + self.misreading(), opening));
-            let (stronger, rest) = range.split_at(range.len() / 2);
-            range = if value > 0.5 { &rest[1..] } else { stronger };
+            bias += (rough.value - value - bias) / tried.len() as f64;
             // The next opening is a move from the start, not a reply to this one.
             self.tree.search.restart(self.game.position());
         }
@@ -78,30 +100,27 @@ impl MoveSearch<'_> {
         tried.into_iter().map(|(_, opening)| opening).collect()
     }
 
-    /// What a player that varies its games adds to an opening's value, so that any of those that are
-    /// nearly even may be played.
+    /// What the player adds to an opening's value.
     fn misreading(&mut self) -> f64 {
-        let draw = self.tree.variety.as_mut().map(|rng| rng.below(2001) as f64 / 1000.0 - 1.0);
-        PARAMS.opening_variety * draw.unwrap_or(0.0)
+        self.tree.variety.as_mut().map_or(0.0, Variety::error)
     }
 
-    /// The first steps from strong to weak, with one of each set that a symmetry makes equal.
-    fn sorted_openings(&mut self) -> Vec<EdgeStats> {
+    /// The first steps with their rough values, and with one of each set that a symmetry makes equal.
+    fn rough_openings(&mut self) -> Vec<EdgeStats> {
         // Even a level with a handful of simulations needs a look at the openings.
         let survey = self.budget.share(PARAMS.opening_survey_share);
         let survey = survey.with_sims(PARAMS.max_openings_surveyed);
         self.sims += self.tree.search.survey(survey, self.control);
-        let mut sorted = self.spend(PARAMS.opening_sort_share);
-        if let Some(rng) = &mut self.tree.variety {
+        let mut openings = self.spend(PARAMS.rough_opening_share);
+        if let Some(Variety { rng, .. }) = &mut self.tree.variety {
             // Any of a set may then stand for it.
-            sorted.sort_by_cached_key(|_| rng.next_u64());
+            openings.sort_by_cached_key(|_| rng.next_u64());
         }
         let (symmetries, mut seen) = (self.game.rules().symmetries(), HashSet::new());
-        sorted
+        openings
             .retain(|edge| seen.insert(symmetries.iter().map(|turn| turn.image(edge.cell)).min()));
-        sorted.iter_mut().for_each(|edge| edge.value += self.misreading());
-        sorted.sort_by(|a, b| b.value.total_cmp(&a.value));
-        sorted
+        openings.iter_mut().for_each(|edge| edge.value += self.misreading());
+        openings
     }
 
     /// An opening's value if it is not swapped, as the opponent will see it, and the outcome of the

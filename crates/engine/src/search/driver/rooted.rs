@@ -3,6 +3,7 @@
 use enum_dispatch::enum_dispatch;
 use hexkin_core::{Cell, Game, Move, Outcome, Position, Rng, Steps};
 
+use super::pie::Variety;
 use crate::control::Control;
 use crate::nn::Weights;
 use crate::search::budget::Budget;
@@ -22,8 +23,7 @@ pub(super) enum Search {
 pub(crate) struct RootedSearch {
     pub(super) search: Search,
     path: Vec<Cell>,
-    /// For a player that varies its games.
-    pub(super) variety: Option<Rng>,
+    pub(super) variety: Option<Variety>,
 }
 
 impl RootedSearch {
@@ -36,7 +36,7 @@ impl RootedSearch {
         memory: usize,
         mut rng: Rng,
     ) -> RootedSearch {
-        let variety = style.varies.then(|| Rng::new(rng.next_u64()));
+        let variety = style.varies.then(|| Variety::new(style, rng.next_u64()));
         let search = match weights {
             Some(weights) => Puct::new(position, weights, style, threads, memory, rng).into(),
             None => Rave::new(position, threads, memory, rng).into(),
