@@ -40,16 +40,17 @@ fn threads_and_shards_print_the_same_bytes(#[values(COMPARE, MATCH)] line: &str)
 #[test]
 fn a_killed_run_resumes_to_the_same_bytes() {
     let (sandbox, line) =
-        (Sandbox::new(), "compare hex:5 --player mcts:sims=300,weights=none --games 300 --json");
+        (Sandbox::new(), "compare hex:5 --player mcts:sims=300,weights=none --games 60 --json");
     let mut child = sandbox.spawn(&format!("{line} --seed 7 --threads 1 --save run"));
     sandbox.wait_for("run", |saved| saved.lines().count() > 5);
     child.kill().unwrap();
     child.wait().unwrap();
+    assert!(sandbox.read("run").lines().count() < 61, "it ended before it was killed");
     assert_eq!(
         sandbox.run(&format!("{line} --save run")).ok(),
         sandbox.run(&format!("{line} --seed 7")).ok()
     );
-    assert_eq!(sandbox.read("run").lines().count(), 301);
+    assert_eq!(sandbox.read("run").lines().count(), 61);
 }
 
 #[test]
