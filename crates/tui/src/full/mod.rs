@@ -81,6 +81,8 @@ impl Window {
         let terminal = Terminal::new(CrosstermBackend::new(io::stdout()))?;
         let window = Window { _borrowed: borrow(AlternateScreen), terminal, look };
         AlternateScreen::enter()?;
+        // Resizes are heard only from the first poll on, and `come_back` redraws by one.
+        event::poll(Duration::ZERO)?;
         Ok(window)
     }
 
