@@ -177,7 +177,7 @@ fn the_engines_version_stands_for_its_games() {
     assert_eq!(
         (hexkin::engine::VERSION, &moves.join(", ")[..]),
         (
-            16,
+            17,
             "d2 d1 b2 b3 c1 a4 c2 c4 b1 a3 a2 b4 d3 d4, b1/b2 a3/c3 c1/c2 b2+c3/a3 b3/a2 a2+c2/c3"
         )
     );
@@ -193,7 +193,7 @@ fn the_engines_version_stands_for_its_games() {
 )]
 #[case::in_integers(
     2,
-    "a4 swap a5 c4 c5 b5 c3 d3 d2 b4 b2 a2 a3 c2 b3 e1 e2, b3 swap c1 d3 b1 a1 e3 d2 e5 e4 c5 d5 d4 c4 c3 b2 c2, a3/b2 swap c1/a2 a2+b2/a3 b1/b3 a1/c2 a3+b3/b1 b1+c2/a1 c3"
+    "c4 swap c3 b2 d3 a4 b3 a3 c1 b1 a5 b4 b5 c5, b3 swap c1 d3 b1 a1 e3 d2 e5 e4 c5 d5 d4 c4 c3 b2 c2, a3/b2 swap c1/a2 a2+b2/a3 b1/b3 a1/c2 a3+b3/b1 b1+c2/a1 c3"
 )]
 fn the_engines_version_stands_for_its_networks_games(#[case] version: u32, #[case] games: &str) {
     let weights = Weights::read(&data(&format!("stored/{version}/hex.weights"))).unwrap();
@@ -206,7 +206,7 @@ fn the_engines_version_stands_for_its_networks_games(#[case] version: u32, #[cas
         game.moves().iter().map(|mv| mv.text(game.board())).collect::<Vec<String>>().join(" ")
     };
     let found = [("hex:5", "mcts:sims=200"), ("havannah:3", "medium"), ("nex:3", "easy")].map(play);
-    assert_eq!((hexkin::engine::VERSION, &found.join(", ")[..]), (16, games));
+    assert_eq!((hexkin::engine::VERSION, &found.join(", ")[..]), (17, games));
 }
 
 #[rstest]

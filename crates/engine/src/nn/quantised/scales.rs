@@ -22,8 +22,10 @@ pub(super) type Square = [[i8; LANES]; LANES];
 
 /// The planes whose products are added up in 16 bits.
 pub(super) const SPAN: usize = 4;
-/// Two weights times two shifted inputs must fit in 16 bits too.
-const MAX_WEIGHT: f32 = 64.0;
+/// The most that two neighbouring weights may be, each and together, before rounding. AVX2 multiplies
+/// such a pair by two unsigned bytes, and that sum must fit in 16 bits too.
+const MAX_PAIR: f32 = 127.0;
+const _: () = assert!((MAX_PAIR + 1.0) * (u8::MAX as f32) < i16::MAX as f32);
 /// The norm that a span may have before rounding. That of the inputs keeps each within a byte too.
 const MAX_INPUT_NORM: f32 = 127.0;
 const MAX_WEIGHT_NORM: f32 = 246.0;
@@ -42,10 +44,11 @@ pub(super) fn round_column<S: Simd>(
     let mut scale = f32x16::splat(simd, MIN_SCALE);
     for span in weights.chunks(SPAN * LANES * width) {
         let mut squares = f32x16::splat(simd, 0.0);
-        for row in span.chunks_exact(width) {
-            let row = load(simd, &row[column]);
-            scale = scale.max(row.abs() * (1.0 / MAX_WEIGHT));
-            squares = row.mul_add(row, squares);
+        for pair in span.chunks_exact(2 * width) {
+            let (one, other) = (load(simd, &pair[column]), load(simd, &pair[width + column]));
+            let largest = (one + other).abs().max(one.abs()).max(other.abs());
+            scale = scale.max(largest * (1.0 / MAX_PAIR));
+            squares = one.mul_add(one, other.mul_add(other, squares));
         }
         scale = scale.max(squares.sqrt() * (1.0 / MAX_WEIGHT_NORM));
     }

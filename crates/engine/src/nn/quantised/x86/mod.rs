@@ -151,4 +151,22 @@ mod tests {
             assert!((ratio - 1.0).abs() < 0.05, "{ratio}");
         }
     }
+
+    #[rstest]
+    #[case([1.0, 1.0], [3.0, 3.0])]
+    #[case([-1.0, -1.0], [3.0, 3.0])]
+    #[case([1.0, 0.0], [3.0, 0.0])]
+    #[case([1.0, -1.0], [3.0, -3.0])]
+    fn the_largest_pairs_do_not_saturate(#[case] pair: [f32; 2], #[case] inputs: [f32; 2]) {
+        let (mut weights, mut input) = ([[0.0; LANES]; LANES], Planes::zeros(1, TILE));
+        weights[..2].copy_from_slice(&pair.map(|weight| [weight; LANES]));
+        input.plane_mut(0)[0][..2].copy_from_slice(&inputs);
+        for level in levels() {
+            let kernel = Quantised::new(level, &weights, 1).unwrap();
+            let mut output = Planes::zeros(1, TILE);
+            kernel.multiply(&input, &[[0.0; LANES]], &mut output, WriteMode::Replace);
+            let ratio = output[0][0] / (pair[0] * inputs[0] + pair[1] * inputs[1]);
+            assert!((ratio - 1.0).abs() < 0.02, "{ratio}");
+        }
+    }
 }
