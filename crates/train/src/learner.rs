@@ -6,17 +6,10 @@ use hexkin_engine::on_threads;
 
 use crate::optimiser::Optimiser;
 use crate::replay_buffer::{ReplayBuffer, Sample};
+use crate::schedule::{averaging_rate, learning_rate};
 use crate::usable_threads;
 
 pub(crate) const BATCH: usize = 64;
-/// The learning rate starts here, and falls with the square root of the steps over `RATE_STEPS`.
-const FIRST_RATE: f32 = 2.4e-3;
-const RATE_STEPS: f32 = 2_500.0;
-/// A new optimiser reaches its rate over this many steps, so as not to spoil a trained network.
-const WARM_UP_STEPS: f32 = 50.0;
-/// The moving average spans this share of the steps so far. The span has no limit, since the luck of
-/// the latest games moves a mature network further than its progress does.
-const AVERAGED_SHARE: f32 = 1.0 / 25.0;
 /// How much the value's loss counts against the policy's: at first, and in a mature network.
 const VALUE_WEIGHTS: [f32; 2] = [1.5, 4.0];
 /// A thread with fewer positions of a batch than this would mostly wait.
@@ -40,12 +33,14 @@ impl Learner {
         Learner { network, average, optimiser, steps, own_steps: 0, workers: Vec::new() }
     }
 
-    /// One step on one batch. It gives the sum of the batch's losses, and how many of its positions had a policy.
+    /// One step on one batch, with the share `time_left` of the run's time to go. It gives the sum of
+    /// the batch's losses, and how many of its positions had a policy.
     pub(crate) fn step(
         &mut self,
         buffer: &ReplayBuffer,
         boards: &[Rules],
         is_mature: bool,
+        time_left: f32,
         threads: usize,
         rng: &mut Rng,
     ) -> (Losses, usize) {
@@ -76,10 +71,9 @@ impl Learner {
         }
 
         (self.steps, self.own_steps) = (self.steps + 1, self.own_steps + 1);
-        let warm_up = (self.own_steps as f32 / WARM_UP_STEPS).min(1.0);
-        let rate = warm_up * FIRST_RATE / (1.0 + self.steps as f32 / RATE_STEPS).sqrt();
+        let rate = learning_rate(self.steps, self.own_steps, time_left);
         self.optimiser.step(&mut self.network, &mut gradient, rate);
-        let share = 1.0 / (4.0 + AVERAGED_SHARE * self.steps as f32);
+        let share = averaging_rate(self.steps);
         for (mean, parameter) in
             self.average.parameters.iter_mut().zip(&self.network.parameters[..])
         {

@@ -28,6 +28,7 @@ mod openings;
 mod optimiser;
 mod replay_buffer;
 mod run;
+mod schedule;
 mod self_play;
 mod series;
 mod stored;

@@ -129,7 +129,8 @@ impl Learning {
         let (run, before) = (setting.run, self.fitted.samples());
         self.reader.read_into(setting, &mut self.trainer)?;
         let time = end.saturating_duration_since(Instant::now()).min(SAVING_INTERVAL);
-        self.trainer.fit_into(&mut self.fitted, time, run.threads, &run.control);
+        let time_left = setting.time_left().div_duration_f32(run.time);
+        self.trainer.fit_into(&mut self.fitted, time, time_left, run.threads, &run.control);
         let has_learned = self.fitted.samples() > before;
         // Alone, it has only the folder through which to reach the other jobs.
         if has_learned && run.job.is_some() || self.saved.elapsed() >= SAVING_INTERVAL {

@@ -23,8 +23,9 @@ const REUSE: f64 = 2.0;
 const WINDOW_SHARE: f64 = 0.3;
 const MIN_WINDOW: u64 = 10_000;
 /// A network that knows much already must not be fitted to a handful of games, so learning waits until
-/// the buffer is this full.
+/// the buffer is this full, or has that many positions.
 const MIN_FILL: f64 = 1.0 / 16.0;
+const ENOUGH_POSITIONS: f64 = 100_000.0;
 /// Another game's weights count as having seen so many positions. With more, they would begin on large
 /// boards with a long window, and be slow to unlearn what does not hold in the new game.
 const TRANSFERRED_POSITIONS: u64 = 20_000;
@@ -56,7 +57,7 @@ pub struct Trainer {
 
 impl Trainer {
     /// The most positions that the replay buffer holds. Older game files need not be read.
-    pub const MAX_POSITIONS: u64 = 1_500_000;
+    pub const MAX_POSITIONS: u64 = 10_000_000;
 
     /// Trains on these boards, which may be of several games. It starts from nothing, or from weights
     /// that may be another game's.
@@ -246,19 +247,22 @@ impl Trainer {
     /// is stopped. It gives the mean cross-entropy of the policy and of the value, if anything was due.
     pub fn fit(&mut self, time: Duration, threads: usize, control: &Control) -> Option<[f32; 2]> {
         let mut total = Fitted::default();
-        self.fit_into(&mut total, time, threads, control);
+        self.fit_into(&mut total, time, 1.0, threads, control);
         total.mean_losses()
     }
 
+    /// The same within a run, of whose time the share `time_left` remains.
     pub(crate) fn fit_into(
         &mut self,
         total: &mut Fitted,
         time: Duration,
+        time_left: f32,
         threads: usize,
         control: &Control,
     ) {
         let started = Instant::now();
-        let is_full_enough = self.buffer.positions as f64 >= MIN_FILL * self.window() as f64;
+        let enough = (MIN_FILL * self.window() as f64).min(ENOUGH_POSITIONS);
+        let is_full_enough = self.buffer.positions as f64 >= enough;
         let (before, is_mature) = (total.batches, self.candidate.positions() >= MATURE_POSITIONS);
         while is_full_enough
             && self.batches_due >= 1.0
@@ -269,6 +273,7 @@ impl Trainer {
                 &self.buffer,
                 self.curriculum.boards(),
                 is_mature,
+                time_left,
                 threads,
                 &mut self.rng,
             );
