@@ -4,6 +4,7 @@ use hexkin_core::Rng;
 
 use super::planes::{LANES, Vector};
 use super::shape::{Dense, Layer, POOLINGS};
+use super::stored::Bfloat16;
 use super::{Floats, NetworkSize, Shape};
 
 /// A shape, and the parameters of its layers.
@@ -23,6 +24,16 @@ impl Network {
     /// Its width and depth.
     pub fn size(&self) -> NetworkSize {
         self.shape.size()
+    }
+
+    /// The same with each parameter rounded to a bfloat16, which halves its file. That is much finer
+    /// than the 8-bit integers that it plays in.
+    pub fn rounded(&self) -> Network {
+        let mut rounded = self.clone();
+        for parameter in rounded.parameters.iter_mut() {
+            *parameter = Bfloat16::nearest(*parameter).into();
+        }
+        rounded
     }
 
     pub(super) fn random(shape: Shape, rng: &mut Rng) -> Network {

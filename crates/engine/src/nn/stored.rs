@@ -2,6 +2,7 @@
 //!
 //! The types here are frozen: a change is a new version beside them. Each is converted on load.
 
+use std::convert::identity;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
@@ -94,8 +95,9 @@ enum AggregationV2 {
     Harmonics(u8, [u8; 2]),
 }
 
+/// Weights of version 3, and with [`Bfloat16`] for their parameters, of version 4.
 #[derive(Serialize, Deserialize)]
-struct WeightsV3 {
+struct WeightsV3<P = f32> {
     /// Each game's spec and fingerprint.
     learned: Vec<(String, Option<u64>)>,
     positions: u64,
@@ -105,7 +107,24 @@ struct WeightsV3 {
     inputs: u8,
     width: u8,
     blocks: u8,
-    parameters: Vec<f32>,
+    parameters: Vec<P>,
+}
+
+/// The upper half of an `f32`, as bytes because postcard would give a `u16` up to three.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Bfloat16([u8; 2]);
+
+impl Bfloat16 {
+    pub(super) fn nearest(value: f32) -> Bfloat16 {
+        let [_, _, upper @ ..] = value.to_bits().saturating_add(0x8000).to_le_bytes();
+        Bfloat16(upper)
+    }
+}
+
+impl From<Bfloat16> for f32 {
+    fn from(Bfloat16([low, high]): Bfloat16) -> f32 {
+        f32::from_le_bytes([0, 0, low, high])
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -191,8 +210,8 @@ impl TryFrom<WeightsV2> for Weights {
     }
 }
 
-impl WeightsV3 {
-    fn of(weights: &Weights) -> WeightsV3 {
+impl<P: Copy + Into<f32>> WeightsV3<P> {
+    fn of(weights: &Weights, parameter: impl Fn(f32) -> P) -> WeightsV3<P> {
         let Network { shape, parameters } = weights.network();
         let learned = weights.learned.iter().map(|game| (game.spec.clone(), game.fingerprint));
         let levels =
@@ -211,7 +230,7 @@ impl WeightsV3 {
             inputs: shape.inputs as u8,
             width: shape.width as u8,
             blocks: shape.blocks as u8,
-            parameters: parameters.to_vec(),
+            parameters: parameters.iter().copied().map(parameter).collect(),
         }
     }
 
@@ -219,7 +238,8 @@ impl WeightsV3 {
         let WeightsV3 { positions, c_puct, fpu_reduction, .. } = self;
         let [inputs, width, blocks] = [self.inputs, self.width, self.blocks].map(usize::from);
         let shape = Shape { inputs, width, blocks };
-        let network = Network { shape, parameters: self.parameters[..].into() };
+        let parameters: Vec<f32> = self.parameters.into_iter().map(P::into).collect();
+        let network = Network { shape, parameters: parameters[..].into() };
         let calibration =
             self.levels.map(|LevelsV3 { fingerprint, positions, anchor_sims, noises }| {
                 Calibration { fingerprint, positions, levels: Levels { anchor_sims, noises } }
@@ -254,6 +274,7 @@ impl Weights {
             1 => WeightsV2::from(envelope.contents::<WeightsV1>()?).try_into(),
             2 => envelope.contents::<WeightsV2>()?.try_into(),
             3 => envelope.contents::<WeightsV3>()?.load(),
+            4 => envelope.contents::<WeightsV3<Bfloat16>>()?.load(),
             later => Err(WeightsError::Format(later)),
         }
     }
@@ -270,9 +291,14 @@ impl Weights {
         Weights::from_bytes(&read().map_err(|error| WeightsError::Unreadable(error.to_string()))?)
     }
 
-    /// The contents of a weights file.
+    /// The contents of a weights file, in the shortest version that holds these weights exactly.
     pub fn to_bytes(&self) -> Vec<u8> {
-        Envelope::seal(MARK, 3, &WeightsV3::of(self))
+        let is_rounded = |&parameter: &f32| parameter == Bfloat16::nearest(parameter).into();
+        if self.network().parameters.iter().all(is_rounded) {
+            Envelope::seal(MARK, 4, &WeightsV3::of(self, Bfloat16::nearest))
+        } else {
+            Envelope::seal(MARK, 3, &WeightsV3::of(self, identity))
+        }
     }
 
     pub(crate) fn checksum(&self) -> u64 {
@@ -288,13 +314,35 @@ mod tests {
     fn stored() -> WeightsV3 {
         let rules = hexkin_hex::game().rules_at(3).unwrap();
         let weights = Weights::from_bytes(rules.weights().unwrap()).unwrap();
-        WeightsV3::of(&weights.with_levels(&rules, Levels::default()))
+        WeightsV3::of(&weights.with_levels(&rules, Levels::default()), identity)
     }
 
     #[test]
     fn weights_come_back_as_they_were_written() {
-        let bytes = Envelope::seal(MARK, 3, &stored());
+        let mut fine = stored();
+        fine.parameters[0] = 0.1;
+        let bytes = Envelope::seal(MARK, 3, &fine);
         assert_eq!(Weights::from_bytes(&bytes).unwrap().to_bytes(), bytes);
+    }
+
+    #[test]
+    fn rounded_weights_come_back_from_half_the_bytes() {
+        let weights = stored().load().unwrap();
+        let network = weights.network().rounded();
+        let bytes = weights.with_network(network.clone()).to_bytes();
+        assert!(bytes.len() < 2 * network.parameters.len() + 200, "{}", bytes.len());
+        let read = Weights::from_bytes(&bytes).unwrap();
+        assert_eq!(read.network().parameters[..], network.parameters[..]);
+    }
+
+    #[rstest]
+    #[case::exact(-1.5, [0xc0, 0xbf], -1.5)]
+    #[case::down(1.003, [0x80, 0x3f], 1.0)]
+    #[case::up(1.004, [0x81, 0x3f], 1.0 + 1.0 / 128.0)]
+    #[case::up_to_the_next_exponent(-1.999, [0x00, 0xc0], -2.0)]
+    fn a_bfloat16_is_the_nearest(#[case] value: f32, #[case] bytes: [u8; 2], #[case] back: f32) {
+        let rounded = Bfloat16::nearest(value);
+        assert_eq!((rounded.0, f32::from(rounded)), (bytes, back));
     }
 
     #[rstest]

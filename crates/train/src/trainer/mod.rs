@@ -124,7 +124,7 @@ impl Trainer {
     }
 
     fn update_candidate(&mut self) {
-        self.candidate = self.candidate.clone().with_network(self.learner.average.clone());
+        self.candidate = self.candidate.clone().with_network(self.learner.average.rounded());
     }
 
     /// The best weights so far.
