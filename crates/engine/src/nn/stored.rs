@@ -311,17 +311,18 @@ mod tests {
     use super::*;
     use rstest::rstest;
 
+    /// Hex's weights, with a parameter that no bfloat16 holds.
     fn stored() -> WeightsV3 {
         let rules = hexkin_hex::game().rules_at(3).unwrap();
         let weights = Weights::from_bytes(rules.weights().unwrap()).unwrap();
-        WeightsV3::of(&weights.with_levels(&rules, Levels::default()), identity)
+        let mut stored = WeightsV3::of(&weights.with_levels(&rules, Levels::default()), identity);
+        stored.parameters[0] = 0.1;
+        stored
     }
 
     #[test]
     fn weights_come_back_as_they_were_written() {
-        let mut fine = stored();
-        fine.parameters[0] = 0.1;
-        let bytes = Envelope::seal(MARK, 3, &fine);
+        let bytes = Envelope::seal(MARK, 3, &stored());
         assert_eq!(Weights::from_bytes(&bytes).unwrap().to_bytes(), bytes);
     }
 
