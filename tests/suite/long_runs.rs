@@ -177,7 +177,7 @@ fn the_engines_version_stands_for_its_games() {
     assert_eq!(
         (hexkin::engine::VERSION, &moves.join(", ")[..]),
         (
-            20,
+            21,
             "d2 d1 b2 b3 c1 a4 c2 c4 b1 a3 a2 b4 d3 d4, b1/b2 a3/c3 c1/c2 b2+c3/a3 b3/a2 a2+c2/c3"
         )
     );
@@ -206,7 +206,7 @@ fn the_engines_version_stands_for_its_networks_games(#[case] version: u32, #[cas
         game.moves().iter().map(|mv| mv.text(game.board())).collect::<Vec<String>>().join(" ")
     };
     let found = [("hex:5", "mcts:sims=200"), ("havannah:3", "medium"), ("nex:3", "easy")].map(play);
-    assert_eq!((hexkin::engine::VERSION, &found.join(", ")[..]), (20, games));
+    assert_eq!((hexkin::engine::VERSION, &found.join(", ")[..]), (21, games));
 }
 
 #[rstest]

@@ -42,4 +42,4 @@ pub use sprt::{Pentanomial, SprtVerdict};
 pub use threads::{all_cores, on_threads};
 
 /// Goes up whenever a seed would give other games, so that saved runs are never mixed.
-pub const VERSION: u32 = 20;
+pub const VERSION: u32 = 21;
