@@ -242,3 +242,48 @@ fn a_run_of_version_3_plays_and_goes_on_with_its_rules_and_levels() {
     let ran = sandbox.run("train hex:4 --output hex.weights --time 1ms --threads 1");
     assert!(ran.err.contains("generation 2 after") && !ran.err.contains("warning"), "{ran:?}");
 }
+
+#[test]
+fn weights_of_version_4_play_as_they_did() {
+    let line = "analyse hex:5,swap=off b2 --player mcts:sims=1,weights=trained.weights --json";
+    let best = with_samples_of(3).run(line).json()["moves"][0].take();
+    assert_eq!(best["move"], "b4");
+    assert!((best["value"].as_f64().unwrap() - 0.137).abs() < 0.03, "{best}");
+}
+
+#[rstest]
+fn a_record_of_a_rule_file_opens_whole_without_it(#[values("tabu.json", "tabu.sgf")] file: &str) {
+    let sandbox = with_samples_of(3);
+    std::fs::remove_file(sandbox.path("tabu.toml")).unwrap();
+    let found = sandbox.run(&format!("replay {file} --json")).json();
+    assert_holds(&found, &json("stored/3/tabu.json"));
+}
+
+/// Ratings and weights are kept under this name.
+#[test]
+fn a_rule_file_keeps_its_name() {
+    let found = with_samples_of(3).run("analyse tabu.toml --player mcts:sims=1 --json").json();
+    assert_eq!(found["game"], "tabu@2ed7f3:5");
+}
+
+#[test]
+fn a_run_of_release_3_opens_whole_without_its_rule_file() {
+    let sandbox = with_samples_of(3);
+    std::fs::remove_file(sandbox.path("tabu.toml")).unwrap();
+    let result = sandbox.run("report compare.jsonl --json").json();
+    assert_holds(&result, &without(json("stored/3/compare-result.json"), &["version", "warnings"]));
+}
+
+#[cfg(unix)]
+#[rstest]
+#[case::a_review("study hex:3,swap=off b2 b1 c3 c1 a1 a2", "a saved review by hard")]
+#[case::its_mistake("learn hex:4 --puzzles", "In one of your games you played c3 here")]
+#[case::a_missed_puzzle("learn y:5 --puzzles --seed 1", "You missed this one before.")]
+#[case::the_puzzle_rating("learn y:5 --puzzles --seed 1", "Your puzzle rating is 954.")]
+#[case::a_solved_exercise("learn hex --list", "The goal (1 of 1 solved)")]
+fn what_a_player_has_done_is_remembered(#[case] line: &str, #[case] words: &str) {
+    let ran = with_samples_of(3).run(line);
+    let screen = format!("{} {}", ran.out, ran.err);
+    assert!(screen.split_whitespace().collect::<Vec<&str>>().join(" ").contains(words), "{ran:?}");
+    ran.ok();
+}
