@@ -88,7 +88,7 @@ fn hexkin_takes_over_from_an_engine_that_fails(
 ) {
     let ran =
         with_engine(command, analyse).run(&format!("analyse hex:11,swap=off a1 {KATAHEX} --json"));
-    let said = ran.err.split_whitespace().collect::<Vec<&str>>().join(" ");
+    let said = unwrapped(&ran.err);
     assert!(said.contains(words) && said.contains("own search has taken over"), "{said}");
     assert_eq!(ran.json()["player"], "hard");
 }

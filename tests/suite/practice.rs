@@ -6,10 +6,6 @@ use crate::program::*;
 
 const PUZZLES: &str = "learn y:5 --puzzles --seed 1";
 
-fn words(text: String) -> String {
-    text.split_whitespace().collect::<Vec<&str>>().join(" ")
-}
-
 fn only_tried_puzzle(sandbox: &Sandbox) -> serde_json::Value {
     let files: Vec<_> =
         std::fs::read_dir(sandbox.path("hexkin/practice")).unwrap().map(Result::unwrap).collect();
@@ -29,7 +25,7 @@ fn a_missed_puzzle_costs_rating_once_and_comes_back_until_it_is_solved() {
 
     let second = sandbox.feed(PUZZLES, &format!("{}\n", tried["solution"].as_str().unwrap()));
     assert!(second.err.contains(&rating), "{second:?}");
-    assert!(words(second.ok()).contains("You missed this one before."));
+    assert!(unwrapped(&second.ok()).contains("You missed this one before."));
     assert!(!sandbox.feed(PUZZLES, "").ok().contains("your mistakes"));
 }
 
@@ -37,7 +33,7 @@ fn a_missed_puzzle_costs_rating_once_and_comes_back_until_it_is_solved() {
 fn a_win_that_was_thrown_away_becomes_a_puzzle_once_the_game_is_reviewed() {
     let sandbox = Sandbox::new();
     sandbox.feed("play hex:3,swap=off --second human", "b2\nb1\nc3\nc1\na1\na2\n").ok();
-    let screen = || words(sandbox.feed("learn hex:4 --puzzles", "").ok());
+    let screen = || unwrapped(&sandbox.feed("learn hex:4 --puzzles", "").ok());
     assert!(!screen().contains("your mistakes"));
     sandbox.run("review").ok();
     assert!(screen().contains("In one of your games you played c3 here, as blue."));
@@ -97,7 +93,7 @@ fn every_damaged_puzzle_is_accounted_for() {
     (0..3).for_each(|number| sandbox.write(&format!("hexkin/practice/{number}.json"), "{"));
     let ran = sandbox.feed(PUZZLES, "");
     assert!(
-        words(format!("{}{}", ran.out, ran.err)).contains("and 2 more files like it"),
+        unwrapped(&format!("{}{}", ran.out, ran.err)).contains("and 2 more files like it"),
         "{ran:?}"
     );
 }

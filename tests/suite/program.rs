@@ -134,3 +134,8 @@ fn stop_ignoring_signals() {
         }
     });
 }
+
+/// The text on one line, so that a sentence is found wherever the screen broke it.
+pub fn unwrapped(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<&str>>().join(" ")
+}

@@ -102,7 +102,7 @@ fn a_move_that_ignores_a_threat_is_told_what_it_does_not_stop() {
 #[test]
 fn the_analysis_board_says_why() {
     let screen = Sandbox::new().feed("study hex:3,swap=off b2", "why\ndiscard\n").ok();
-    let words = screen.split_whitespace().collect::<Vec<&str>>().join(" ");
+    let words = unwrapped(&screen);
     assert!(
         words.contains(
             "Blue cannot be stopped from connecting, and needs only b1, c1, a3 and b3 (+)."

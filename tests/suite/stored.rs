@@ -7,7 +7,7 @@ use std::path::Path;
 use rstest::rstest;
 use serde_json::{Value, json};
 
-use crate::program::Sandbox;
+use crate::program::{Sandbox, unwrapped};
 use crate::support::*;
 
 fn copy_folder(from: &Path, to: &Path) {
@@ -284,6 +284,6 @@ fn a_run_of_release_3_opens_whole_without_its_rule_file() {
 fn what_a_player_has_done_is_remembered(#[case] line: &str, #[case] words: &str) {
     let ran = with_samples_of(3).run(line);
     let screen = format!("{} {}", ran.out, ran.err);
-    assert!(screen.split_whitespace().collect::<Vec<&str>>().join(" ").contains(words), "{ran:?}");
+    assert!(unwrapped(&screen).contains(words), "{ran:?}");
     ran.ok();
 }

@@ -3,7 +3,7 @@
 use rstest::rstest;
 
 use super::example_text;
-use crate::program::Sandbox;
+use crate::program::{Sandbox, unwrapped};
 
 fn with(name: &str) -> Sandbox {
     let sandbox = Sandbox::new();
@@ -128,7 +128,6 @@ fn very_many_openings_are_mapped_by_their_first_step() {
 fn a_changed_goal_reads_as_one_of_a_plain_list() {
     let sandbox = Sandbox::new();
     sandbox.write("fork.toml", "base = 'havannah'\n[goals.fork]\ncount = 4");
-    let text =
-        sandbox.run("rules fork.toml:5").ok().split_whitespace().collect::<Vec<&str>>().join(" ");
+    let text = unwrapped(&sandbox.run("rules fork.toml:5").ok());
     assert!(text.contains("(ring), or join any 4 sides, not counting corners (fork)."), "{text}");
 }
